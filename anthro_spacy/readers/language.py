@@ -1,0 +1,34 @@
+"""A cheap check for text that the English pipeline cannot score."""
+
+import re
+
+_SAMPLE_CHARS = 2000
+_WORD = re.compile(r"[^\W\d_]+")
+_ENGLISH = frozenset(
+    "the of and to in is it that for with on as are was be this by we you i an or not can from "
+    "at have has which what how my your our they will would please".split()
+)
+# Function words of the larger Latin-script languages that are no English words.
+_FOREIGN = frozenset(
+    "le la les des du une est et que qui dans pour pas sur nous vous je tu ce cette avec sont "
+    "el los las del una es por para con como pero esta este más su se y en de un lo "
+    "der das und ist nicht ein eine ich wir mit von zu auf für dem den sich auch werden "
+    "il di che della sono gli non nel è não uma os em da dos são você "
+    "het een van niet zijn voor ik och att det är som på ikke nie się jest że "
+    "bir ve bu için yang dan ini untuk dengan của và là các ja että".split()
+)
+
+
+def looks_english(text: str) -> bool:
+    """False only on clear evidence, so short, technical and name-heavy English passes."""
+    words = _WORD.findall(text[:_SAMPLE_CHARS])
+    english = sum(word.lower() in _ENGLISH for word in words)
+    letters = "".join(words)
+    other_script = sum(
+        letter > "\u024f" and not "\u1e00" <= letter <= "\u1eff" for letter in letters
+    )
+    if other_script >= 6 and other_script > len(letters) / 2:
+        return english >= 3
+    # Capitalised forms are names and acronyms: "Los Angeles", "LA", "DES".
+    foreign = [word for word in words if word in _FOREIGN]
+    return len(set(foreign)) < 3 or len(foreign) <= 2 * english or len(foreign) < len(words) / 8

@@ -1,0 +1,74 @@
+"""What every reader takes and gives."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Scalar = str | int | float | bool | None
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One text to score: an abstract, a paragraph or a chat turn."""
+
+    id: str
+    text: str
+    source: str = ""
+    line: int | None = None
+    year: int | None = None
+    conversation: str | None = None
+    role: str | None = None
+    fields: dict[str, Scalar] = field(default_factory=dict, hash=False)
+    # (offset in text, line, column) wherever the text stops following its source one to one.
+    anchors: tuple[tuple[int, int, int], ...] = field(default=(), repr=False)
+    # The (start, end) stretches of text that an "anthro: ignore" comment covers.
+    ignored: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The 1-based line and column, in the source file, of the character at `offset`."""
+        index = bisect_right(self.anchors, offset, key=lambda anchor: anchor[0])
+        if index == 0:
+            return self.line or 1, offset + 1
+        start, line, column = self.anchors[index - 1]
+        return line, column + offset - start
+
+    def is_ignored(self, offset: int) -> bool:
+        """Whether an "anthro: ignore" comment covers the character at `offset`."""
+        return any(start <= offset < end for start, end in self.ignored)
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """What the user may say where a file leaves doubt. Each is a flag, such as --text-column."""
+
+    text_column: str | None = None
+    id_column: str | None = None
+    year_column: str | None = None
+    conversation_column: str | None = None
+    role_column: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+# broken: a record was lost. no_text: a record holds nothing to score. skipped_file: a file in
+# a folder was passed over. note: nothing was lost, but the user should know.
+ProblemKind = Literal["broken", "no_text", "skipped_file", "note"]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something that went wrong without stopping the run."""
+
+    source: str
+    line: int | None
+    message: str
+    kind: ProblemKind = "broken"
+
+    def __str__(self) -> str:
+        place = self.source if self.line is None else f"{self.source}:{self.line}"
+        return f"{place}: {self.message}"
+
+
+OnProblem = Callable[[Problem], None]
