@@ -1,0 +1,21 @@
+"""Measure how human an AI is made to sound.
+
+Public names are imported on first use, because importing spaCy takes seconds.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from .about import __version__
+from .errors import AnthroError
+
+_LAZY = {
+    "add_to": "pipeline",
+}
+__all__ = ["AnthroError", "__version__", *_LAZY]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_LAZY[name]}", __name__), name)

@@ -1,0 +1,1 @@
+"""Measurement against AnthroSet, HumaniCA and our own cases."""

@@ -1,0 +1,1 @@
+"""The pipeline components, one a file. spaCy finds them through entry points."""

@@ -1,0 +1,41 @@
+"""Choose the words that a masked language model must not see."""
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..errors import AnthroError
+from ..extensions import get_mentions, set_mask
+from ..sentences import sentence_of, window_around
+
+STRATEGIES = ("minimal", "noun_chunk")
+SHOWN_CHARS = 600
+
+
+@Language.factory("minimal_masker", default_config={"strategy": "minimal"})
+def make_minimal_masker(nlp: Language, name: str, strategy: str) -> "MinimalMasker":
+    return MinimalMasker(name, strategy)
+
+
+class MinimalMasker:
+    """Masks the entity alone (`minimal`), or its whole noun chunk as AnthroScore does."""
+
+    def __init__(self, name: str, strategy: str) -> None:
+        if strategy not in STRATEGIES:
+            raise AnthroError(f"{name}: strategy is '{strategy}'. Use {' or '.join(STRATEGIES)}.")
+        self.name = name
+        self.strategy = strategy
+
+    def __call__(self, doc: Doc) -> Doc:
+        mentions = get_mentions(doc)
+        masks = _noun_chunks(doc, mentions) if self.strategy == "noun_chunk" else mentions
+        for mention, mask in zip(mentions, masks, strict=True):
+            set_mask(mention, mask, window_around(mask, sentence_of(mask), SHOWN_CHARS))
+        return doc
+
+
+def _noun_chunks(doc: Doc, mentions: list[Span]) -> list[Span]:
+    """Each mention widened to the chunks that it overlaps; as it is where there is none."""
+    if not mentions:
+        return []
+    chunk_at = {token.i: chunk for chunk in doc.noun_chunks for token in chunk}
+    return [doc[chunk_at.get(m.start, m).start : chunk_at.get(m.end - 1, m).end] for m in mentions]

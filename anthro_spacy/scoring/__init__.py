@@ -1,0 +1,1 @@
+"""The networks behind the scores. Nothing here knows of components."""

@@ -1,0 +1,1 @@
+"""Workflow steps that build the shipped tables and weights."""

@@ -1,0 +1,68 @@
+import json
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+ROOT = Path(__file__).parent
+META = json.loads((ROOT / "anthro_spacy/en_anthro/meta.json").read_text(encoding="utf8"))
+COMPONENTS = sorted(path.stem for path in (ROOT / "anthro_spacy/components").glob("[!_]*.py"))
+
+REQUIRES = [
+    "spacy>=3.8,<3.9",
+    "spacy-transformers>=2.0.3,<3",
+    "transformers>=5,<6",
+    "torch>=2.4",
+    "filelock",
+    "geotext",
+    "jinja2",
+    "pandas",
+    "pyarrow",
+    "rich",
+    "scikit-learn",
+    "typer",
+    "vaderSentiment",
+]
+EXTRAS = {
+    "formats": [
+    ],
+    "dask": [
+        "distributed",
+    ],
+    "workflow": [
+        "build",
+        "nltk",
+        "psutil",
+    ],
+    "dev": [
+        "hypothesis",
+        "mypy",
+        "pytest",
+        "ruff",
+    ],
+}
+
+setup(
+    name="en_anthro",
+    version=META["version"],
+    description=META["description"],
+    long_description=(ROOT / "README.md").read_text(encoding="utf8"),
+    long_description_content_type="text/markdown",
+    license=META["license"],
+    python_requires=">=3.11",
+    packages=[
+        *find_packages(include=["anthro_spacy*"], exclude=["anthro_spacy.en_anthro*"]),
+        "en_anthro",
+    ],
+    package_dir={"en_anthro": "anthro_spacy/en_anthro"},
+    package_data={"": ["*", "*/*"]},
+    exclude_package_data={"": ["*.pyc"]},
+    install_requires=REQUIRES,
+    extras_require={**EXTRAS, "all": [name for names in EXTRAS.values() for name in names]},
+    entry_points={
+        "console_scripts": ["anthro = anthro_spacy.cli:main"],
+        "spacy_models": ["en_anthro = en_anthro"],
+        "spacy_factories": [
+            f"{name} = anthro_spacy.components.{name}:make_{name}" for name in COMPONENTS
+        ],
+    },
+)
