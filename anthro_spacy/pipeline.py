@@ -13,6 +13,7 @@ from .downloads import find_parser
 from .errors import AnthroError
 
 COMPONENTS = (
+    "ai_entity_ruler",
     "minimal_masker",
     "mlm_animacy_scorer",
 )
