@@ -1,0 +1,51 @@
+"""The `anthro` command. Each subcommand is one function in a file of its own.
+
+Starting it imports neither spaCy, torch nor pandas.
+"""
+
+from typing import Annotated
+
+import typer
+
+from ..about import __version__
+from .console import guarded
+from .read import read
+
+COMMANDS = [
+    read,
+]
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _command in COMMANDS:
+    app.command()(guarded(_command))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"anthro {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def anthro(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Measure how human an AI is made to sound.
+
+    \b
+    Example:
+      anthro score --text "ChatGPT understands your worries."
+    """
+
+
+def main() -> None:
+    app(prog_name="anthro")
