@@ -1,0 +1,66 @@
+"""What a sentence says of a mention, read off the dependency parse without the cue lexicon."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spacy.tokens import Span
+
+from ..extensions import Cue
+from .links import ADJECTIVE, COMPARISON, GENITIVE, ROLE, VERB_OBJECT, VERB_SUBJECT
+from .negation import is_negated
+from .positions import ABSTRACT_ENDINGS
+from .quotation import is_quoted
+from .repairs import read_mention
+from .search import find_links
+from .tree import Word, head_among
+
+__all__ = ["Attachment", "attachments", "describe_cue"]
+
+
+class Attachment(NamedTuple):
+    """Words that the sentence predicates of a mention, human or not."""
+
+    span: Span
+    structure: str
+
+
+def attachments(mention: Span) -> Iterator[Attachment]:
+    """Each word said of the mention, once, in its likeliest structure."""
+    noun, _ = read_mention(mention)
+    seen = set()
+    for word, structure, *_ in find_links(noun):
+        if word not in seen:
+            seen.add(word)
+            last = word.next if word.next.dep == "prt" else word
+            yield Attachment(mention.doc[word.i : last.i + 1], structure)
+
+
+def describe_cue(mention: Span, span: Span, category: str | None) -> Cue:
+    """Give any cue its structure, negation and quotation. With no parse it has no structure."""
+    noun, words = read_mention(mention)
+    inside = [word for word in words.values() if span.start <= word.i < span.end]
+    head, structure = head_among(inside), None
+    if noun.dep and head:
+        links = [link for link in find_links(noun) if link.word in inside]
+        if links:
+            best = min(
+                links, key=lambda link: (link.structure != COMPARISON, link.word is not head)
+            )
+            head, structure = best.word, best.structure
+        else:
+            structure = _guess_structure(noun, head)
+    return Cue(span, structure, category, is_negated(head), is_quoted(span))
+
+
+def _guess_structure(mention: Word, word: Word) -> str | None:
+    if word.text in ("like", "unlike", "than") or word.previous.text in ("like", "unlike", "than"):
+        return COMPARISON
+    if word.is_adjective:
+        return ADJECTIVE
+    if word.is_verb:
+        passive = bool(word.dependent("auxpass"))
+        return VERB_SUBJECT if word.i > mention.i and not passive else VERB_OBJECT
+    if word.is_noun:
+        owned = word.dependent("poss") or word.lemma.endswith(ABSTRACT_ENDINGS)
+        return GENITIVE if owned or word.dep == "dobj" else ROLE
+    return None

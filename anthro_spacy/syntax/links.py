@@ -1,0 +1,30 @@
+"""What a rule finds: a word, and how the sentence ties it to the mention."""
+
+from typing import NamedTuple
+
+from .tree import NOWHERE, Word
+
+VERB_SUBJECT = "verb_subject"
+VERB_OBJECT = "verb_object"
+ADJECTIVE = "adjective"
+ROLE = "role"
+GENITIVE = "genitive"
+COMPARISON = "comparison"
+
+# What the word is to the mention, which decides the sense that is looked up. It can differ
+# from the structure: 'deceived by [the model]' is a verb object in which the mention acts.
+DOES = "does"
+UNDERGOES = "undergoes"
+IS = "is"
+ACTS_AS = "acts_as"
+HAS = "has"
+RESEMBLES = "resembles"
+RELATIONS = (DOES, UNDERGOES, IS, ACTS_AS, HAS, RESEMBLES)
+
+
+class Link(NamedTuple):
+    word: Word
+    structure: str
+    relation: str
+    # The preposition that leads to the mention: 'talk [to] the model'.
+    via: Word = NOWHERE

@@ -1,0 +1,131 @@
+"""One rule for each place that a noun can take in a clause."""
+
+from collections.abc import Iterator
+
+from .links import ACTS_AS, DOES, GENITIVE, HAS, ROLE, UNDERGOES, VERB_OBJECT, Link
+from .predicates import complement, possession, predicate, roles_after_as
+from .referents import NOUN_MODIFIERS
+from .tree import Word, word_set
+
+ABSTRACT_ENDINGS = (
+    "ing",
+    "tion",
+    "sion",
+    "ness",
+    "ity",
+    "ence",
+    "ment",
+    "ledge",
+    "ior",
+    "ief",
+    "y",
+)
+# Verbs whose object, and not their subject, does what the following infinitive says.
+NO_OBJECT_CONTROL = word_set("promise")
+
+
+def subject(noun: Word) -> Iterator[Link]:
+    """'[The model] believes', '[the model] was fooled', 'we make [it] honest'."""
+    verb = noun.head
+    yield from predicate(verb, passive=noun.dep == "nsubjpass")
+    if verb.dep in ("ccomp", "xcomp") and verb.tag not in ("VBZ", "VBP", "VBD"):
+        # The parser reads 'ask [it] to explain' as a clause with a subject.
+        if verb.dependent("aux").text in ("", "to") and not verb.dependent("mark", "auxpass"):
+            yield Link(verb.head, VERB_OBJECT, UNDERGOES)
+
+
+def direct_object(noun: Word) -> Iterator[Link]:
+    """'We persuaded [it] to lie', 'they tricked [it] into confessing', 'call [it] a friend'."""
+    verb = noun.head
+    yield from _with_earlier_verbs(verb, UNDERGOES)
+    for child in verb.children:
+        if child.i < noun.i or child.subject:
+            continue
+        if child.dep in ("oprd", "acomp"):
+            yield from complement(child)
+        elif child.dep in ("xcomp", "ccomp") and verb.lemma not in NO_OBJECT_CONTROL:
+            yield from predicate(child)
+        elif child.dep == "dobj" and verb.lemma in ("give", "grant", "teach"):
+            yield from possession(child)
+    for word in verb.objects_of("into", "from"):
+        if word.is_verb:
+            yield from predicate(word)
+        elif word.head.text == "into":
+            yield from complement(word)
+    if verb.lemma in ("endow", "equip", "imbue", "credit", "empower"):
+        for word in (*verb.objects_of("with"), *noun.objects_of("with")):
+            yield from possession(word)
+    yield from roles_after_as(verb)
+
+
+def _with_earlier_verbs(verb: Word, relation: str) -> Iterator[Link]:
+    """'to coax and prompt [it]': verbs with no object of their own share the last one's."""
+    yield Link(verb, VERB_OBJECT, relation)
+    while (
+        verb.dep == "conj" and not verb.subject and not verb.head.dependent("dobj", "ccomp", "prep")
+    ):
+        verb = verb.head
+        yield Link(verb, VERB_OBJECT, relation)
+
+
+def prepositional_object(noun: Word) -> Iterator[Link]:
+    """'chosen by [it]', 'talk to [it]', 'the beliefs of [the model]'."""
+    preposition = noun.head
+    governor = preposition.head
+    if not governor:
+        return
+    if preposition.text == "by" and not governor.is_noun:
+        yield from _with_earlier_verbs(governor, DOES)
+        return
+    if not governor.is_verb and preposition.text in ("of", "in", "by", "from", "within"):
+        yield from possession(governor)
+        while governor.dep == "conj" and governor.head.is_noun:
+            governor = governor.head
+            yield from possession(governor)
+        if preposition.text == "of":
+            yield from roles_after_as(governor)
+    yield Link(preposition.head, VERB_OBJECT, UNDERGOES, preposition)
+    if governor.lemma in ("think", "refer", "rely"):
+        yield from roles_after_as(governor)
+
+
+def possessor(noun: Word) -> Iterator[Link]:
+    """ "[The model]'s beliefs", '[its] role as a tutor'."""
+    yield from possession(noun.head)
+    yield from roles_after_as(noun.head)
+
+
+def noun_modifier(noun: Word) -> Iterator[Link]:
+    """'an [AI] tutor' names a role and '[LLM] reasoning' a possession: the likelier is first."""
+    head = noun.head
+    if head.text in ("based", "powered", "driven"):
+        head = head.head
+    for word in (head, *(w for w in head.dependents("compound") if w.i > noun.i)):
+        role, owned = Link(word, ROLE, ACTS_AS), Link(word, GENITIVE, HAS)
+        yield from (owned, role) if word.lemma.endswith(ABSTRACT_ENDINGS) else (role, owned)
+    if head.dep == "compound":
+        yield from noun_modifier(head)
+
+
+def apposition(noun: Word) -> Iterator[Link]:
+    """'our new colleague, [Claude]'."""
+    yield Link(noun.head, ROLE, ACTS_AS)
+
+
+def predicate_noun(noun: Word) -> Iterator[Link]:
+    """'Her best friend is a [chatbot]'."""
+    if noun.head.subject.is_noun:
+        yield Link(noun.head.subject, ROLE, ACTS_AS)
+
+
+RULES = {
+    "nsubj": subject,
+    "nsubjpass": subject,
+    "dobj": direct_object,
+    "dative": direct_object,
+    "pobj": prepositional_object,
+    "poss": possessor,
+    "appos": apposition,
+    "attr": predicate_noun,
+    **dict.fromkeys(NOUN_MODIFIERS, noun_modifier),
+}

@@ -1,0 +1,42 @@
+"""Run every rule on a mention and on the words that stand for it."""
+
+from collections.abc import Callable, Iterator
+
+from .comparisons import comparisons
+from .links import GENITIVE, Link
+from .positions import RULES
+from .predicates import complement, modifiers, possession, roles_after_as
+from .pronouns import pronouns_for
+from .referents import wider_phrases
+from .tree import Word
+
+
+def find_links(mention: Word, is_role: Callable[[Word], bool] = lambda word: False) -> list[Link]:
+    """All that the sentence says of the mention. A word's likeliest reading comes first.
+
+    `is_role` tells 'the [AI] judge thinks', where the AI thinks, from '[AI] critics think'.
+    """
+    if not mention:
+        return []
+    phrases = list(wider_phrases(mention, is_role))
+    links = list(_descriptions(phrases))
+    for noun in (*phrases, *pronouns_for(phrases)):
+        if noun.dep in RULES:
+            links.extend(RULES[noun.dep](noun))
+    heads = dict.fromkeys((phrases[-1].head, *(link.word for link in links)))
+    links.extend(comparisons([*phrases, *heads]))
+    return [link for link in dict.fromkeys(links) if link.word and link.word is not mention]
+
+
+def _descriptions(phrases: list[Word]) -> Iterator[Link]:
+    """What hangs on the nouns themselves. A fellow conjunct's modifiers are its own."""
+    for inner, noun in zip([None, *phrases], phrases, strict=False):
+        if inner and inner.dep == "conj":
+            continue
+        yield from modifiers(noun)
+        yield from roles_after_as(noun)
+        for other in noun.dependents("appos"):
+            if other not in phrases:
+                yield from complement(other)
+        for owned in noun.objects_of("with", "without"):
+            yield from possession(owned, GENITIVE)
