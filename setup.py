@@ -19,6 +19,7 @@ REQUIRES = [
     "pyarrow",
     "rich",
     "scikit-learn",
+    "scipy",
     "typer",
     "vaderSentiment",
 ]
@@ -30,6 +31,7 @@ EXTRAS = {
     ],
     "workflow": [
         "build",
+        "names",
         "nltk",
         "psutil",
     ],

@@ -16,6 +16,8 @@ COMPONENTS = (
     "ai_entity_ruler",
     "minimal_masker",
     "mlm_animacy_scorer",
+    "humanness_features",
+    "humanness_textcat",
 )
 _UNSET: Any = util._DEFAULT_EMPTY_PIPES
 

@@ -1,0 +1,49 @@
+"""Build the list of first names, and of the names and places that are also ordinary words."""
+
+import json
+from pathlib import Path
+
+import names
+
+from .. import lexicons
+from ..downloads import find_transformer
+from ..humanness.disclosure import place_names
+from .steps import run_step
+
+FREQUENT = 25_000
+
+
+def census_first_names() -> set[str]:
+    """Those of three letters or more: "Al" and "Ed" are too easily something else."""
+    files = [Path(names.FILES[key]) for key in ("first:female", "first:male")]
+    lines = [line for file in files for line in file.read_text(encoding="utf8").splitlines()]
+    return {name.lower() for name, *_ in map(str.split, lines) if len(name) > 2}
+
+
+def common_words(candidates: set[str]) -> set[str]:
+    """Those frequent in lower case, or more so than with a capital, by RoBERTa's ranking."""
+    tokenizer = find_transformer("roberta-base") / "tokenizer.json"
+    rank = json.loads(tokenizer.read_text(encoding="utf8"))["model"]["vocab"]
+    return {
+        word
+        for word in candidates
+        if rank.get(f"Ġ{word}", len(rank)) < max(rank.get(f"Ġ{word.title()}", len(rank)), FREQUENT)
+    }
+
+
+def main(output: Path = Path(lexicons.__file__).parent) -> None:
+    first_names = census_first_names()
+    lists = {
+        "first_names": ("First names of the 1990 US Census (public domain).", first_names),
+        "common_words": (
+            "First names and places that are also ordinary words.",
+            common_words(first_names | place_names()),
+        ),
+    }
+    for name, (title, words) in lists.items():
+        lines = [f"# {title} Built by anthro_spacy.training.humanness_lexicons.", *sorted(words)]
+        (output / f"humanness_{name}.txt").write_text("\n".join(lines) + "\n", encoding="utf8")
+
+
+if __name__ == "__main__":
+    run_step(main)
