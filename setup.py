@@ -12,9 +12,11 @@ REQUIRES = [
     "spacy-transformers>=2.0.3,<3",
     "transformers>=5,<6",
     "torch>=2.4",
+    "charset-normalizer",
     "filelock",
     "geotext",
     "jinja2",
+    "markdown-it-py>=3",
     "pandas",
     "pyarrow",
     "rich",
@@ -25,6 +27,12 @@ REQUIRES = [
 ]
 EXTRAS = {
     "formats": [
+        "bibtexparser>=2",
+        "defusedxml",
+        "openpyxl",
+        "pylatexenc>=2.10,<3",
+        "pypdf[crypto]>=6",
+        "pyspellchecker",
     ],
     "dask": [
         "distributed",
@@ -39,6 +47,7 @@ EXTRAS = {
         "hypothesis",
         "mypy",
         "pytest",
+        "reportlab",
         "ruff",
     ],
 }

@@ -1,9 +1,9 @@
 """What every reader takes and gives."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Scalar = str | int | float | bool | None
 Row = dict[str, Any]
@@ -72,3 +72,20 @@ class Problem:
 
 
 OnProblem = Callable[[Problem], None]
+
+
+class Broken(NamedTuple):
+    """Stands where a row should have been, and says why it is missing."""
+
+    reason: str
+
+
+# Each row comes with the line on which it starts.
+Rows = Iterator[tuple[int, Row | Broken]]
+
+
+class Table(NamedTuple):
+    """Rows that share their columns. Only a workbook holds several, told apart by `sheet`."""
+
+    rows: Rows
+    sheet: str | None = None

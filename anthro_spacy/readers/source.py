@@ -1,0 +1,199 @@
+"""One input, opened: a file, a gzip file or standard input, as bytes, lines or whole text."""
+
+import gzip
+import importlib
+import io
+import os
+import shutil
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import PurePath
+from typing import IO, Any
+
+from ..errors import AnthroError
+from .encoding import WINDOWS_FALLBACK, choose_encoding
+from .limits import MAX_PARSE_CHARS, TOO_LONG, check_packing
+from .record import OnProblem, Problem, ProblemKind, ReadOptions
+from .values import valid_text
+
+STDIN = "-"
+HEAD_BYTES = 1 << 17
+
+
+class NothingToReadError(AnthroError):
+    """The file is sound, but we cannot tell what text it holds. In a folder it is passed over."""
+
+
+class Source:
+    """Reads from the start each time it is asked, so a format can be recognised and then read."""
+
+    def __init__(
+        self, name: str, file: IO[bytes], options: ReadOptions, on_problem: OnProblem
+    ) -> None:
+        self.name = name
+        self.options = options
+        self.on_problem = on_problem
+        self._file = file
+        self._gzipped = file.read(2) == b"\x1f\x8b"
+        self.suffix = suffix_of(name)
+        self.head = self._bytes().read(HEAD_BYTES)
+
+    def report(self, line: int | None, message: str, kind: ProblemKind = "broken") -> None:
+        self.on_problem(Problem(self.name, line, valid_text(message), kind))
+
+    def require(self, module: str, package: str) -> Any:
+        """Import a parser that only some formats need."""
+        try:
+            return importlib.import_module(module)
+        except ImportError as error:
+            raise AnthroError(
+                f"{self.name}: reading this file needs {package}. "
+                f"Run `pip install {package}`, or install en_anthro[formats]."
+            ) from error
+
+    @cached_property
+    def encoding(self) -> str:
+        encoding, doubtful = choose_encoding(self.name, self.head, self.options.encoding)
+        if doubtful:
+            self.report(None, f"read as {encoding}, a guess. Name another with --encoding.", "note")
+        return encoding
+
+    @cached_property
+    def opening(self) -> str:
+        """The first part of the text, enough to recognise its format."""
+        return self._text(io.BytesIO(self.head)).read()
+
+    def text(self) -> IO[str]:
+        """The decoded text, with every kind of line end as a newline."""
+        return self._text(self._bytes())
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines. One that is past the limit is reported and left out."""
+        text, number = self.text(), 0
+        while line := text.readline(MAX_PARSE_CHARS + 1):
+            number += 1
+            if len(line) <= MAX_PARSE_CHARS:
+                # Files joined with `cat` have a byte-order mark at each seam.
+                yield number, line.removeprefix("\ufeff")
+                continue
+            self.report(number, f"the line is {TOO_LONG}.")
+            while line and not line.endswith("\n"):
+                line = text.readline(HEAD_BYTES)
+
+    def document(self) -> str:
+        text = self.text().read(MAX_PARSE_CHARS + 1)
+        if len(text) > MAX_PARSE_CHARS:
+            raise AnthroError(f"{self.name}: the document is {TOO_LONG}. Split it into parts.")
+        return valid_text(text)
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """The bytes, for formats that keep their index at the end."""
+        if self._gzipped:
+            with _spooled(self._bytes()) as file:
+                yield file
+        else:
+            yield self._bytes()
+
+    @contextmanager
+    def parsing(self, what: str) -> Iterator[None]:
+        """Other people's parsers raise all sorts on a damaged file. Turn that into one message."""
+        try:
+            yield
+        except AnthroError:
+            raise
+        except Exception as error:
+            raise AnthroError(
+                f"{self.name}: cannot be read as {what} ({describe(error)}). "
+                "It may be damaged or cut short: export it again."
+            ) from error
+
+    def check_archive(self, archive: zipfile.ZipFile, limit: int) -> None:
+        """zipfile never unpacks more than a member declares, so declared sizes can be trusted."""
+        # Pictures and embedded files are never unpacked.
+        parts = [
+            part
+            for part in archive.infolist()
+            if not part.filename.startswith(("word/media/", "word/embeddings/"))
+        ]
+        unpacked = sum(part.file_size for part in parts)
+        if unpacked > limit:
+            raise AnthroError(
+                f"{self.name}: unpacks to {unpacked // 10**6:,} MB, over the limit of "
+                f"{limit // 10**6} MB. Split it, or save it as CSV or plain text."
+            )
+        for part in parts:
+            check_packing(self.name, part.compress_size, part.file_size)
+
+    def _bytes(self) -> IO[bytes]:
+        self._file.seek(0)
+        if self._gzipped:
+            return io.BufferedReader(_Gunzipped(self.name, self._file))
+        return self._file
+
+    def _text(self, stream: IO[bytes]) -> IO[str]:
+        if self.encoding.startswith("utf-8"):
+            return _TextView(stream, "utf-8-sig", WINDOWS_FALLBACK)
+        return _TextView(stream, self.encoding, "replace")
+
+
+class _TextView(io.TextIOWrapper):
+    def close(self) -> None:
+        """Leave the file open: `open_source` owns it."""
+
+
+class _Gunzipped(io.RawIOBase):
+    def __init__(self, name: str, file: IO[bytes]) -> None:
+        self._name = name
+        self._file = file
+        self._gzip = gzip.GzipFile(fileobj=file, mode="rb")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count = self._gzip.readinto1(buffer)
+        except (OSError, EOFError, zlib.error) as error:
+            raise AnthroError(
+                f"{self._name}: the gzip file is damaged or cut short ({error})."
+            ) from error
+        check_packing(self._name, self._file.tell(), self._gzip.tell())
+        return count
+
+
+def suffix_of(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def describe(error: Exception) -> str:
+    return " ".join(str(error).split())[:200] or type(error).__name__
+
+
+@contextmanager
+def _spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(stream, file)
+        file.seek(0)
+        yield file
+
+
+@contextmanager
+def open_source(path: str, options: ReadOptions, on_problem: OnProblem) -> Iterator[Source]:
+    name = valid_text(path)
+    with ExitStack() as stack:
+        try:
+            file: IO[bytes] = (
+                sys.stdin.buffer if path == STDIN else stack.enter_context(open(path, "rb"))
+            )
+            if path == STDIN or not os.path.isfile(path):
+                file = stack.enter_context(_spooled(file))
+            source = Source(name, file, options, on_problem)
+        except OSError as error:
+            raise AnthroError(f"{name}: cannot be read: {error.strerror or error}.") from error
+        yield source
