@@ -21,6 +21,7 @@ REQUIRES = [
     "pyarrow",
     "rich",
     "scikit-learn",
+    "threadpoolctl",
     "scipy",
     "typer",
     "vaderSentiment",

@@ -11,6 +11,8 @@ from .errors import AnthroError
 
 _LAZY = {
     "add_to": "pipeline",
+    "chat": "analysis.frames",
+    "score": "analysis.frames",
 }
 __all__ = ["AnthroError", "__version__", *_LAZY]
 

@@ -8,6 +8,25 @@ from uuid import uuid4
 
 from ..errors import AnthroError
 
+META_SUFFIX = ".anthro-meta.gz"
+WORKSPACE_SUFFIX = ".anthro-partial"
+
+
+def beside(path: Path, suffix: str) -> Path:
+    """The name of a companion of `path`, which lies by the file itself if `path` is a link."""
+    return Path(f"{path.resolve() if path.is_symlink() else path}{suffix}")
+
+
+def is_companion(path: str) -> bool:
+    return path.endswith(META_SUFFIX) or Path(path).parent.name.endswith(WORKSPACE_SUFFIX)
+
+
+def is_standard_output(path: str) -> bool:
+    try:
+        return os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(1))
+    except OSError:
+        return False
+
 
 def same_file(path: str | Path, other: Path) -> bool:
     """Whether both names lead to one file, through links too. "-" is standard input."""
@@ -36,19 +55,23 @@ def check_destination(path: Path) -> None:
         raise AnthroError(f"{path}: no permission to write it.")
 
 
+def publish(draft: Path, path: Path) -> None:
+    """Put a finished draft in the place of `path`, in one step."""
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    if path.exists():
+        draft.chmod(path.stat().st_mode)
+    draft.replace(path.resolve())
+
+
 @contextmanager
-def whole_file(path: Path, scratch: Path | None = None) -> Iterator[Path]:
+def whole_file(path: Path) -> Iterator[Path]:
     """Give a draft to write, which takes the place of `path` if the block succeeds."""
     check_destination(path)
-    target = path.resolve()
-    draft = (scratch or target.parent) / f".anthro-{uuid4().hex}.draft"
+    draft = path.resolve().with_name(f".anthro-{uuid4().hex}.draft")
     try:
         yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        publish(draft, path)
     except OSError as error:
         raise AnthroError(f"{path}: cannot be written ({error.strerror or error}).") from error
     finally:

@@ -5,16 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..readers import (
-    Problem,
-    ReadOptions,
-    Record,
-    expand_paths,
-    looks_english,
-    read_records,
-    records_from_rows,
-)
-from .files import refuse_to_overwrite
+from ..errors import AnthroError
+from ..readers import Problem, ReadOptions, Record, looks_english, read_records, records_from_rows
+from ..readers.paths import find_inputs
+from .files import is_companion, is_standard_output, refuse_to_overwrite, same_file
+from .results import is_result_file
 
 # Warnings that may hold for thousands of records are given this often, and counted after that.
 _REPEATS = 5
@@ -45,13 +40,37 @@ class Inputs:
         self.user_turns_only = user_turns_only
         self.counts = Counts()
 
-    def from_files(self, paths: Sequence[str], outputs: Sequence[Path] = ()) -> Iterator[Record]:
-        """Fails at once if a path is missing, or if one of `outputs` would replace an input."""
-        files = expand_paths(paths)
-        refuse_to_overwrite(files, outputs)
+    def from_files(
+        self,
+        paths: Sequence[str],
+        outputs: Sequence[Path] = (),
+        is_ours: Callable[[str], bool] = is_result_file,
+    ) -> Iterator[Record]:
+        """Fails at once if a path is missing, or if one of `outputs` would replace an input.
+
+        In a folder, the files that `is_ours` knows as earlier results are no inputs.
+        """
+        problems: list[Problem] = []
+        files = []
+        for found in find_inputs(paths, problems.append):
+            if found.in_folder and (is_companion(found.path) or is_standard_output(found.path)):
+                continue
+            if is_standard_output(found.path):
+                raise AnthroError(f"{found.path}: standard output goes to this input file.")
+            if not (found.in_folder and is_ours(found.path)):
+                files.append(found)
+            elif not any(same_file(found.path, output) for output in outputs):
+                message = "passed over: it holds earlier results."
+                problems.append(Problem(found.path, None, message, "skipped_file"))
+        refuse_to_overwrite([found.path for found in files], outputs)
+        for problem in problems:
+            if not is_companion(problem.source):
+                self.on_problem(problem)
         return self._checked(read_records(files, self.options, self.on_problem))
 
-    def from_rows(self, rows: Iterable[Mapping[str, Any] | str], name: str) -> Iterator[Record]:
+    def from_rows(
+        self, rows: Iterable[Mapping[str, Any] | str], name: str = ""
+    ) -> Iterator[Record]:
         return self._checked(records_from_rows(rows, self.options, self.on_problem, name))
 
     def on_problem(self, problem: Problem) -> None:
@@ -73,3 +92,5 @@ class Inputs:
                     self.on_problem(Problem(record.source, record.line, message, "note"))
             self.counts.used += 1
             yield record
+        if self.counts.broken and not self.counts.used:
+            raise AnthroError("No record could be read. The warnings say why.")

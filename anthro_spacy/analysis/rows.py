@@ -1,15 +1,17 @@
 """The result tables: their columns, and their rows."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..about import __version__
 from ..readers import Record
 from ..vocabulary import ANTHROPOMORPHIC, INCONCLUSIVE
-from .run import Result
 from .settings import METHODS
+
+if TYPE_CHECKING:
+    from .run import Result
 
 Row = dict[str, Any]
 # A column's name and its type: str, int, float, bool, or one of NESTED.
@@ -28,7 +30,7 @@ RECORD_COLUMNS: Columns = {
     "year": "int",
 }
 _CHAT_COLUMNS = ("conversation", "role")
-_FINDINGS: dict[str, Columns] = {
+FINDINGS: dict[str, Columns] = {
     "mentions": {
         "sentence": "str",
         "text": "str",
@@ -76,10 +78,10 @@ _FINDINGS: dict[str, Columns] = {
         "degree": "float",
     },
 }
-KINDS = tuple(_FINDINGS)
+KINDS = tuple(FINDINGS)
 _TAKEN = {
     kind: {*RECORD_COLUMNS, *_CHAT_COLUMNS, *findings, *METHODS, VERSION_COLUMN}
-    for kind, findings in _FINDINGS.items()
+    for kind, findings in FINDINGS.items()
 }
 _PREFIXES = re.compile("(?:input_)*")
 
@@ -88,11 +90,13 @@ def own_columns(
     kind: str, methods: Iterable[str] = (), fields: Mapping[str, str] | None = None
 ) -> Columns:
     """The columns of a table in their order, with the records' own `fields` in their place."""
+    if kind == "conversations":
+        return {**FINDINGS[kind], VERSION_COLUMN: "str"}
     return {
-        **({} if kind == "conversations" else RECORD_COLUMNS),
+        **RECORD_COLUMNS,
         **(dict.fromkeys(_CHAT_COLUMNS, "str") if kind == "turns" else {}),
         **(fields or {}),
-        **_FINDINGS[kind],
+        **FINDINGS[kind],
         **dict.fromkeys(methods, "float"),
         VERSION_COLUMN: "str",
     }
@@ -100,18 +104,24 @@ def own_columns(
 
 def record_row(kind: str, number: int, record: Record) -> Row:
     """What every row says about the record that it comes from."""
-    row = {"record": number, "id": record.id, "source": record.source}
+    row: Row = {"record": number, "id": record.id, "source": record.source}
     row |= {"line": record.line, "year": record.year}
     if kind == "turns" or record.conversation is not None or record.role is not None:
         row |= {"conversation": record.conversation, "role": record.role}
-    for name, value in record.fields.items():
+    return row | renamed(record.fields, _TAKEN[kind])
+
+
+def renamed(fields: Mapping[str, Any], taken: Container[str]) -> Row:
+    """The fields, with "input_" before each name that is taken."""
+    row = {}
+    for name, value in fields.items():
         # "input_score" moves aside too, so that no two fields end up under one name.
-        taken = _PREFIXES.sub("", name, count=1) in _TAKEN[kind]
-        row[f"input_{name}" if taken else name] = value
+        clashes = _PREFIXES.sub("", name, count=1) in taken
+        row[f"input_{name}" if clashes else name] = value
     return row
 
 
-def result_rows(kind: str, about: Row, result: Result, methods: Iterable[str] = ()) -> list[Row]:
+def result_rows(kind: str, about: Row, result: "Result", methods: Iterable[str] = ()) -> list[Row]:
     """The rows of one result, given its `record_row`."""
     findings: Iterable[Row]
     if kind == "mentions":
@@ -123,21 +133,31 @@ def result_rows(kind: str, about: Row, result: Result, methods: Iterable[str] = 
     return [{**about, **found, VERSION_COLUMN: __version__} for found in findings]
 
 
+def tabulate(
+    kind: str, results: Iterable["Result"], methods: Iterable[str] = ()
+) -> Iterator[tuple[Row, list[Row]]]:
+    """For each result, its `record_row` and its rows. Conversations are rolled up from turns."""
+    kind = "turns" if kind == "conversations" else kind
+    for number, result in enumerate(results, 1):
+        about = record_row(kind, number, result.record)
+        yield about, result_rows(kind, about, result, methods)
+
+
 def sentence_start(mention: Mapping[str, Any]) -> int:
     """The offset in the record's text at which a row's `sentence` begins."""
     return max(mention["sent_start_char"], mention["start_char"] - SENTENCE_REACH)
 
 
-def _mention_findings(result: Result, methods: Iterable[str]) -> Iterator[Row]:
+def _mention_findings(result: "Result", methods: Iterable[str]) -> Iterator[Row]:
     for mention in result.mentions:
         end = min(mention["sent_end_char"], mention["end_char"] + SENTENCE_REACH)
         sentence = result.record.text[sentence_start(mention) : end]
         found = {**mention, "sentence": sentence, "cue_words": _words(mention["cues"])}
         published = {method: mention["scores"][method] for method in methods}
-        yield {name: found[name] for name in _FINDINGS["mentions"]} | published
+        yield {name: found[name] for name in FINDINGS["mentions"]} | published
 
 
-def _text_findings(result: Result, methods: Iterable[str]) -> Row:
+def _text_findings(result: "Result", methods: Iterable[str]) -> Row:
     mentions = result.mentions
     scores = [mention["score"] for mention in mentions if mention["score"] is not None]
     return {
@@ -151,7 +171,7 @@ def _text_findings(result: Result, methods: Iterable[str]) -> Row:
     }
 
 
-def _turn_findings(result: Result) -> Row:
+def _turn_findings(result: "Result") -> Row:
     signals = result.humanness["signals"]
     return {
         "text": result.record.text,

@@ -1,12 +1,17 @@
 """Records in, results out, in the same order."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ..readers import Record
+from .checkpoint import Checkpoint, batch_key
+from .executors import Pool, finished, open_pool
+from .fingerprint import model_digest
 from .pieces import Piece, batches
-from .settings import Execution, Settings
-from .worker import analyse_texts
+from .settings import FAST_LANE, IN_PROCESS, Execution, Settings
 
 _OFFSETS = ("start_char", "end_char", "sent_start_char", "sent_end_char")
 
@@ -21,19 +26,56 @@ class Result(NamedTuple):
 
 def analyse(
     records: Iterable[Record],
-    settings: Settings = Settings(),
-    execution: Execution = Execution(),
-) -> Iterator[Result]:
-    """One result for each record, streamed."""
-    parts = []
-    for batch in batches(records):
-        for piece, found in zip(
-            batch, analyse_texts(settings, [p.text for p in batch]), strict=True
-        ):
+    settings: Settings = FAST_LANE,
+    execution: Execution = IN_PROCESS,
+    checkpoint: Checkpoint | None = None,
+    tell: Callable[[str], None] = lambda message: None,
+) -> Generator[Result, None, None]:
+    """One result for each record, streamed. Closing the generator ends the workers."""
+    remaining = batches(records)
+    # Read first, so that a bad input fails before any model is loaded.
+    first = next(remaining, None)
+    if first is None:
+        return
+    with open_pool(execution, tell) as pool:
+        digest = None
+        if checkpoint or execution != IN_PROCESS:
+            digest = pool.submit(model_digest, settings).result()
+        parts = []
+        for piece, found in _scored(chain([first], remaining), settings, digest, pool, checkpoint):
             parts.append(_shifted(found, piece))
             if piece.end == len(piece.record.text):
                 yield _joined(piece.record, parts, settings)
                 parts = []
+
+
+def _scored(
+    work: Iterable[list[Piece]],
+    settings: Settings,
+    digest: str | None,
+    pool: Pool,
+    checkpoint: Checkpoint | None,
+) -> Iterator[tuple[Piece, Any]]:
+    # Each batch with its future, and the key to save it under if it is new.
+    pending: deque[tuple[list[Piece], Future, bytes | None]] = deque()
+
+    def oldest() -> Iterator[tuple[Piece, Any]]:
+        batch, future, key = pending.popleft()
+        if checkpoint and key:
+            checkpoint.add(key, future.result())
+        return zip(batch, future.result(), strict=True)
+
+    for batch in work:
+        texts = [piece.text for piece in batch]
+        key = batch_key(digest, settings, texts)
+        if checkpoint and (saved := checkpoint.get(key)):
+            pending.append((batch, finished(saved), None))
+        else:
+            pending.append((batch, pool.submit(pool.analyse, settings, texts, digest), key))
+        while pending and (pending[0][1].done() or len(pending) >= pool.look_ahead()):
+            yield from oldest()
+    while pending:
+        yield from oldest()
 
 
 def _shifted(found: Any, piece: Piece) -> Any:

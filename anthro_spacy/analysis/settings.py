@@ -39,3 +39,7 @@ class Execution:
             raise AnthroError(f"The number of workers is {self.workers}. Use 1 or more.")
         if self.scheduler and self.workers > 1:
             raise AnthroError("A Dask cluster has its own workers: give a scheduler or workers.")
+
+
+FAST_LANE = Settings()
+IN_PROCESS = Execution()

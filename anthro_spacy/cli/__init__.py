@@ -8,11 +8,15 @@ from typing import Annotated
 import typer
 
 from ..about import __version__
+from .chat import chat
 from .console import guarded
 from .read import read
+from .score import score
 
 COMMANDS = [
     read,
+    score,
+    chat,
 ]
 
 app = typer.Typer(

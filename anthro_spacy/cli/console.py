@@ -72,7 +72,9 @@ def progress(
 
     columns = label, BarColumn(), TextColumn("{task.completed:,} records"), TimeElapsedColumn()
     console = Console(stderr=True, soft_wrap=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+    # Lines printed to the same terminal must pass through Rich, to appear above the bar.
+    shared = sys.stdout.isatty()
+    with Progress(*columns, console=console, transient=True, redirect_stdout=shared) as bar:
         task = bar.add_task(label, total=None)
 
         def track(items: Iterable[T]) -> Iterator[T]:

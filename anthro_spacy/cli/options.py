@@ -22,9 +22,20 @@ Command = Callable[..., None]
 
 Files = Annotated[
     list[str] | None,
-    typer.Argument(
-        metavar="[FILE]...", help="Files or folders. With none, or with -, standard input."
+    typer.Argument(metavar="FILE", help="Files or folders. With none, or with -, standard input."),
+]
+Output = Annotated[
+    str | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .csv, .jsonl or .parquet file. Without it: a table, or JSON Lines in a pipe.",
     ),
+]
+Texts = Annotated[
+    list[str] | None,
+    typer.Option("--text", metavar="TEXT", help="Score this text in place of files. Repeatable."),
 ]
 Device = Annotated[
     str | None, typer.Option("--device", metavar="NAME", help="Run the networks on, say, cuda.")

@@ -1,11 +1,15 @@
 """`anthro read`: show what the other commands would score."""
 
-import json
+import sys
 
+from ..analysis.formats import json_line
 from ..analysis.inputs import Inputs
+from ..analysis.rows import renamed
 from ..readers import ReadOptions
 from .console import progress, say_counts, warn
 from .options import Files, files_or_stdin, option_groups, read_options
+
+_KEYS = ("id", "text", "year", "conversation", "role")
 
 
 @option_groups(reading=read_options)
@@ -20,7 +24,6 @@ def read(files: Files = None, *, reading: ReadOptions) -> None:
     records = inputs.from_files(files_or_stdin(files))
     with progress("Reading", streams_to_stdout=True) as track:
         for record in track(records):
-            names = ("id", "text", "year", "conversation", "role")
-            known = {name: value for name in names if (value := getattr(record, name)) is not None}
-            print(json.dumps({**known, **record.fields}, ensure_ascii=False))
+            known = {name: value for name in _KEYS if (value := getattr(record, name)) is not None}
+            sys.stdout.write(json_line(known | renamed(record.fields, _KEYS)))
     say_counts(inputs.counts, "printed")

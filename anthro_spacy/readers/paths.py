@@ -11,7 +11,6 @@ from .source import STDIN, open_source, suffix_of
 from .values import valid_text
 
 PathLike = str | os.PathLike[str]
-Paths = PathLike | Iterable[PathLike]
 
 # Besides dot files: the lock file of an open Office document, and what tools leave behind.
 _HIDDEN = (".", "~$", "__MACOSX", "__pycache__", "node_modules")
@@ -22,10 +21,17 @@ class Input(NamedTuple):
     in_folder: bool
 
 
+# An Input is a file that `find_inputs` listed before, so that a caller can leave some out.
+Paths = PathLike | Iterable[PathLike | Input]
+
+
 def find_inputs(paths: Paths, on_problem: OnProblem) -> list[Input]:
     """Each file once, in the order given. A missing path fails before anything is read."""
     found: dict[str, Input] = {}
     for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        if isinstance(given, Input):
+            found[given.path] = given
+            continue
         path = os.fspath(given)
         if path == STDIN:
             found[path] = Input(path, in_folder=False)

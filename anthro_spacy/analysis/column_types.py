@@ -1,0 +1,52 @@
+"""Find one type for each column of the user's, however its values vary along the stream."""
+
+from collections.abc import Container, Mapping
+from typing import Any
+
+from .rows import Columns
+
+# The largest integers that a float and Parquet hold exactly.
+_EXACT_IN_FLOAT = 2**53
+_INT64 = 2**63
+
+
+class ColumnTypes:
+    def __init__(self, skip: Container[str] = ()) -> None:
+        self._skip = skip
+        self._seen: dict[str, set[str]] = {}
+
+    def add(self, row: Mapping[str, Any]) -> None:
+        for name, value in row.items():
+            if name not in self._skip:
+                self._seen.setdefault(name, set()).add(_type_of(value))
+
+    def columns(self) -> Columns:
+        """In order of first appearance. Values of mixed types become text."""
+        return {name: _common_type(seen - {"none"}) for name, seen in self._seen.items()}
+
+
+def _type_of(value: Any) -> str:
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return "bool"
+    if isinstance(value, int) and abs(value) < _INT64:
+        return "int" if abs(value) <= _EXACT_IN_FLOAT else "long"
+    return "float" if isinstance(value, float) else "str"
+
+
+def _common_type(seen: set[str]) -> str:
+    for name, covered in [
+        ("bool", {"bool"}),
+        ("int", {"int", "long"}),
+        ("float", {"int", "float"}),
+    ]:
+        if seen and seen <= covered:
+            return name
+    return "str"
+
+
+def coerce(value: Any, column_type: str) -> Any:
+    if value is None or column_type not in ("str", "float"):
+        return value
+    return str(value) if column_type == "str" else float(value)

@@ -1,0 +1,35 @@
+"""`anthro chat`: do users treat the bot as a person?"""
+
+from typing import Annotated
+
+import typer
+
+from ..analysis.settings import Execution, Settings
+from ..readers import ReadOptions
+from .options import Files, Output, Texts, execution_options, option_groups, read_options
+from .scoring import score_files
+
+
+@option_groups(execution=execution_options, reading=read_options)
+def chat(
+    files: Files = None,
+    output: Output = None,
+    text: Texts = None,
+    per_conversation: Annotated[
+        bool, typer.Option("--per-conversation", help="Give the roll-up alone.")
+    ] = False,
+    *,
+    execution: Execution,
+    reading: ReadOptions,
+) -> None:
+    """Score the user turns of chat logs, and roll them up by conversation.
+
+    Beside turns.csv, the roll-up is written to turns.conversations.csv.
+
+    \b
+    Examples:
+      anthro chat --text "Thank you! Do you ever feel lonely?"
+      anthro chat conversations.json -o turns.csv
+    """
+    kind = "conversations" if per_conversation else "turns"
+    score_files(kind, files, text, output, reading, Settings(task="turns"), execution)
