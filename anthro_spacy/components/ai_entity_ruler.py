@@ -3,26 +3,40 @@
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..entities import TERMS
+from ..entities.finder import MentionFinder
+from ..errors import AnthroError
 from ..extensions import get_mentions, has_given_mentions, set_mentions
 
 
-@Language.factory("ai_entity_ruler", default_config={"extra_terms": [], "ignore_terms": []})
+@Language.factory(
+    "ai_entity_ruler",
+    default_config={"extra_terms": [], "ignore_terms": []},
+    requires=["token.tag", "token.pos", "token.dep"],
+    assigns=["doc.spans"],
+)
 def make_ai_entity_ruler(
     nlp: Language, name: str, extra_terms: list[str], ignore_terms: list[str]
 ) -> "AIEntityRuler":
-    return AIEntityRuler(name)
+    return AIEntityRuler(name, extra_terms, ignore_terms)
 
 
 class AIEntityRuler:
-    def __init__(self, name: str) -> None:
+    """Fills `doc.spans["ai_entities"]`. Spans that the caller put there are only named."""
+
+    def __init__(self, name: str, extra_terms: list[str], ignore_terms: list[str]) -> None:
+        for setting, terms in (("extra_terms", extra_terms), ("ignore_terms", ignore_terms)):
+            if isinstance(terms, str) or not all(isinstance(t, str) and t.strip() for t in terms):
+                raise AnthroError(
+                    f"{name}: {setting} is {terms!r}. Give a list of terms, none of them blank."
+                )
         self.name = name
+        self.extra_terms = tuple(extra_terms)
+        self.ignore_terms = tuple(ignore_terms)
 
     def __call__(self, doc: Doc) -> Doc:
+        finder = MentionFinder(doc, self.extra_terms)
         if has_given_mentions(doc):
-            spans = get_mentions(doc)
+            set_mentions(doc, [(span, finder.entity(span)) for span in get_mentions(doc)])
         else:
-            found = (doc.char_span(*match.span()) for match in TERMS.finditer(doc.text))
-            spans = [span for span in found if span is not None]
-        set_mentions(doc, [(span, span.text.lower().removesuffix("s")) for span in spans])
+            set_mentions(doc, finder.mentions(self.ignore_terms))
         return doc

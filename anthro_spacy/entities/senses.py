@@ -1,0 +1,77 @@
+"""Decide whether a term means an AI where it stands."""
+
+from spacy.tokens import Span
+
+from .context import MOST_FOR_PHRASE, NEAR, Context
+from .lexicon import Kind, words
+from .terms import Hit, word_before
+
+ACTS = 1.0
+HAS_FUNCTION = 2.0
+STANDS_FOR = -2.0
+
+
+def means_ai(hit: Hit, term: Span, context: Context) -> bool:
+    text = context.text
+    if _is_ruled_out(hit, text):
+        return False
+    if hit.group.is_certain:
+        return True
+    if hit.group.kind == Kind.NAME:
+        return not _is_part_of_a_name(hit, term) and context.score(hit) > 0
+    if _is_verb(term) or _has_other_sense(hit, text):
+        return False
+    phrase = (
+        ACTS * _acts(term)
+        + HAS_FUNCTION * (word_before(hit, text) in words("functional") | words("tasks"))
+        + STANDS_FOR * text.startswith(" of ", hit.end)
+    )
+    return min(phrase, MOST_FOR_PHRASE) + context.score(hit) > 0
+
+
+def _is_ruled_out(hit: Hit, text: str) -> bool:
+    """'She earned an [LLM] in tax law'."""
+    if hit.group.unless is None:
+        return False
+    before, after = text[max(hit.start - NEAR, 0) : hit.start], text[hit.end : hit.end + NEAR]
+    return bool(hit.group.unless.search(f"{before.replace('§', '')}§{after.replace('§', '')}"))
+
+
+def _has_other_sense(hit: Hit, text: str) -> bool:
+    """'The immune [system]', 'an estate [agent]'."""
+    before = word_before(hit, text)
+    return before in words("other_senses") and f"{before} {hit.entity}" not in words("still_ai")
+
+
+def _is_part_of_a_name(hit: Hit, term: Span) -> bool:
+    """'[Claude] Monet', 'Dr [Watson]', 'Emma [Watson]'."""
+    before = term.doc[max(term.start - 1, 0) : term.start]
+    if before.text.lower().rstrip(".") in words("titles"):
+        return True
+    neighbours = [*term.doc[term.end : term.end + 1], *(t for t in before if not t.is_sent_start)]
+    return hit.end == hit.term_end and any(
+        token.is_title
+        and token.pos_ == "PROPN"
+        and token.lower_ not in words("product_words") | words("makers")
+        for token in neighbours
+    )
+
+
+def _is_verb(term: Span) -> bool:
+    """'We [model] the data'. The tagger errs both ways, so the word before has a say."""
+    before = term.doc[term.start - 1] if term.start else None
+    if before is not None and before.tag_ in ("DT", "PRP$", "JJ", "POS"):
+        return term[-1].pos_ == "VERB" and before.lower_ in ("that", "this", "which")
+    after_subject = before is not None and before.lower_ in ("we", "to", "can", "they")
+    return term[-1].pos_ == "VERB" or (after_subject and term.text == "model")
+
+
+def _acts(term: Span) -> bool:
+    """'The [system] flagged it', 'ask the [agent]': a particular one, in some action."""
+    noun = term[-1]
+    nearby = term.doc[max(term.start - 3, 0) : term.start]
+    if not any(token.lower_ in ("the", "our", "this", "your", "its") for token in nearby):
+        return False
+    if noun.dep_ == "nsubj":
+        return noun.head.lemma_ != "be" or noun.head.pos_ == "VERB"
+    return noun.dep_ in ("dobj", "dative", "poss", "compound") or noun.head.dep_ == "agent"
