@@ -81,7 +81,8 @@ def _row(entry: Any, strings: dict[str, str]) -> Row:
 
 def _resolve(value: str, strings: dict[str, str]) -> str:
     """Join the parts of `"3--4~" # nov`, with @string names looked up."""
-    parts, start, depth, quoted = [], 0, 0, False
+    parts: list[str] = []
+    start, depth, quoted = 0, 0, False
     for mark in _VALUE_MARK.finditer(value):
         depth += (mark[0] == "{") - (mark[0] == "}")
         if depth == 0 and mark[0] == '"':

@@ -36,9 +36,9 @@ def messages_of(row: Row) -> list[Message] | None:
 
 
 def holds_messages(name: str, value: Any) -> bool:
-    return name.lower() in (*_LISTS, "mapping", "current_node") and (
-        name.lower() not in _LISTS or _as_list(value) is not None
-    )
+    if name.lower() in _LISTS:
+        return _as_list(value) is not None
+    return name.lower() in ("mapping", "current_node")
 
 
 def is_message(item: Any) -> bool:

@@ -37,7 +37,7 @@ _CONVERSATION = (
     "conversationid conversationhash dialogueid dialogid chatid sessionid threadid convid convoid "
     "conversation dialogue dialog"
 ).split()
-# These name a conversation only beside a role column: a conference paper has a session too.
+# These name a conversation only beside a role column.
 _LOOSE_CONVERSATION = "conv chat session thread ticketid ticket".split()
 _ROLE = "role speaker sender from authorrole senderrole sendertype speakerrole messagerole".split()
 _LOOSE_ROLE = "author authortype actor participant party who type messagetype direction".split()
@@ -97,7 +97,7 @@ class ColumnFinder:
         """Without `needs_text`, each row is a whole conversation with its messages nested."""
         options = self._options
         conversation = self._given(options.conversation_column, "conversation")
-        conversation = conversation or self._first(_CONVERSATION)
+        conversation = conversation or self._conversation()
         loose = self._first(_LOOSE_CONVERSATION)
         role = self._role(in_chat=bool(conversation or loose)) if needs_text else None
         if role and not conversation:
@@ -116,11 +116,15 @@ class ColumnFinder:
         if given := self._given(self._options.text_column, "text"):
             return given
         for tier in _TEXT_TIERS:
-            named = [column for column in self._values if column in tier]
+            # Outside Web of Science, "A/B" is more likely an experiment's arm.
+            named = [
+                column
+                for column in self._values
+                if column in tier and (column != "ab" or self._first(["pt", "ti", "py"]))
+            ]
             if named:
-                return self._only(
-                    [column for column in named if self._has_words(column)] or named[:1]
-                )
+                wordy = [column for column in named if is_running_text(self._values[column])]
+                return self._only(wordy or list(filter(self._has_words, named)) or named[:1])
         free = [column for column in self._values if column not in taken]
         candidates = [column for column in free if not _METADATA.search(column)]
         if wordy := [column for column in candidates if is_running_text(self._values[column])]:
@@ -139,6 +143,14 @@ class ColumnFinder:
                 f"Columns: {self._list(self._values)}. Name one with --text-column."
             )
         return candidates[0]
+
+    def _conversation(self) -> str | None:
+        # A conference paper may have a session id, and a "dialogue" may be the text itself.
+        if self._first(["abstract"]):
+            return None
+        return self._first(
+            column for column in _CONVERSATION if not is_running_text(self._values.get(column, []))
+        )
 
     def _ids(self) -> list[str]:
         if given := self._given(self._options.id_column, "id"):

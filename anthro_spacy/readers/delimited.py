@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from ..errors import AnthroError
@@ -18,7 +18,8 @@ from .source import Source
 _NO_SEPARATOR = "\x1f"
 _WEB_OF_SCIENCE = re.compile(r"^PT\t(?:[A-Z][A-Z0-9]\t){2}", re.M | re.I)
 # Excel's hint at the separator, and the fence of a table copied from a chat or a README.
-_NOT_A_ROW = re.compile(r"(?:sep=.|```\w*)\s*")
+_NOT_A_ROW = re.compile(r"(?:sep=.|(?:```|~~~)\w*)\s*")
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _MAX_REREAD_LINES = 2_000_000
 
 
@@ -55,7 +56,8 @@ def layout_of(source: Source) -> Layout:
 
 
 def _try(source: Source, separator: str) -> Layout:
-    reader = csv.reader(io.StringIO(source.opening), delimiter=separator, skipinitialspace=True)
+    lines = filterfalse(_NOT_A_ROW.fullmatch, io.StringIO(source.opening))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows = list(islice(filter(filled, reader), HEADER_SEARCH_ROWS))
     named = named_header(rows, source.options)
     if named is not None and (len(rows[named]) > 1 or separator == _NO_SEPARATOR):
@@ -85,11 +87,9 @@ def _is_plain_header(cells: list[str]) -> bool:
 
 def read(source: Source) -> Iterator[Table]:
     layout = layout_of(source)
-    if _WEB_OF_SCIENCE.search(source.opening) and '\t"PT"' not in source.opening:
-        # Its quotes are part of the text, and need not pair up.
-        grid: Grid = ((number, line.rstrip("\n").split("\t")) for number, line in source.lines())
-    else:
-        grid = _grid(source, layout)
+    grid = (
+        _literal_grid(source) if _WEB_OF_SCIENCE.search(source.opening) else _grid(source, layout)
+    )
     yield Table(rows_of_grid(grid, source.options))
 
 
@@ -132,6 +132,21 @@ class _Lines:
             )
 
 
+def _literal_grid(source: Source) -> Grid:
+    """Web of Science's quotes are part of the text, and need not pair up."""
+    for number, line in source.lines():
+        if not _NOT_A_ROW.fullmatch(line):
+            yield number, _split(line.rstrip("\n"), "\t")
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """Only a cell that is properly quoted from end to end loses its quotes."""
+    return [
+        cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
+        for cell in line.split(separator)
+    ]
+
+
 def _grid(source: Source, layout: Layout) -> Grid:
     """The csv module's rows, except that a quote left open costs one row and not all the rest."""
     lines = _Lines(source)
@@ -162,9 +177,7 @@ def _stray_quotes(line: str, layout: Layout) -> list[str] | Broken:
     separator = layout.separator
     if separator in ("\t", _NO_SEPARATOR) or line.count('"') % 2 == 0:
         lenient = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        # Only a cell that is quoted from end to end loses its quotes.
-        literal = [re.sub(r'^"(.*)"$', r"\1", cell) for cell in line.split(separator)]
-        for cells in (literal, lenient):
+        for cells in (_split(line, separator), lenient):
             if len(cells) == layout.width:
                 return cells
     return Broken(f"a quote opened in this row is never closed, or the row is {TOO_LONG}.")

@@ -3,6 +3,7 @@
 import re
 import zipfile
 
+from .columns import names_text
 from .delimited import layout_of
 from .docx import BODY_PART
 from .json_file import FILLER
@@ -130,6 +131,9 @@ def _text_format(source: Source) -> str:
     has_paragraphs = "\n\n" in text.strip()
     if data in ("bibtex", "ris") or (data == "delimited" and not has_paragraphs):
         return data
-    if layout.is_likely:
+    # A lone column shows only by its name. "Abstract" with a capital is more likely a heading.
+    first_line = text.partition("\n")[0]
+    is_name = first_line.islower() or source.options.text_column
+    if layout.is_likely or (is_name and names_text(first_line, source.options)):
         return "delimited"
     return "markdown" if _MARKDOWN_HINT.search(text) else "text"

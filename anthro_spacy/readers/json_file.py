@@ -17,10 +17,13 @@ _DECODER = json.JSONDecoder(strict=False)
 # Besides space: comments, and the fence of a file copied from a chat or a README.
 FILLER = r"(?:\s|//.*|```.*)*+"
 _FILLER = re.compile(FILLER)
+_GAP = re.compile(r"(?:[\s,\ufeff]|//.*|```.*)++")
 _TRAILING_COMMA = re.compile(r",\s*[}\]]")
 # Keys under which APIs and exports keep their records.
 _WRAPPERS = "results data records items works papers articles documents rows entries".split()
+_OBJECT_LIST = re.compile(r"\[\s*\{")
 _MAX_REPAIRS = 1000
+_MAX_TRAILING_COMMAS = 20
 
 
 def read(source: Source) -> Iterator[Table]:
@@ -53,30 +56,22 @@ def _lines(source: Source) -> Iterator[tuple[int, Any]]:
 
 
 def _decode(text: str, start: int) -> tuple[Any, int]:
-    try:
-        value, end = _DECODER.raw_decode(text, start)
-    except RecursionError:
-        raise ValueError(TOO_DEEP) from None
-    except json.JSONDecodeError as error:
-        return _decode_without_trailing_comma(text, start, error)
-    if text.count("{", start, end) + text.count("[", start, end) > MAX_NESTING:
-        _check_nesting(value)
-    return value, end
-
-
-def _decode_without_trailing_comma(
-    text: str, start: int, error: json.JSONDecodeError
-) -> tuple[Any, int]:
-    comma = text.rfind(",", start, error.pos + 1)
-    match = _TRAILING_COMMA.match(text, comma) if comma >= 0 else None
-    if not match or match.end() <= error.pos:
-        raise error
-    try:
-        value, end = _DECODER.raw_decode(f"{text[:comma]} {text[comma + 1 :]}", start)
-    except RecursionError:
-        raise ValueError(TOO_DEEP) from None
-    _check_nesting(value)
-    return value, end
+    for _ in range(_MAX_TRAILING_COMMAS):
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except RecursionError:
+            raise ValueError(TOO_DEEP) from None
+        except json.JSONDecodeError as error:
+            comma = text.rfind(",", start, error.pos + 1)
+            trailing = _TRAILING_COMMA.match(text, comma) if comma >= 0 else None
+            if not trailing or trailing.end() <= error.pos:
+                raise
+            text = f"{text[:comma]} {text[comma + 1 :]}"
+        else:
+            if text.count("{", start, end) + text.count("[", start, end) > MAX_NESTING:
+                _check_nesting(value)
+            return value, end
+    raise ValueError("it has too many trailing commas")
 
 
 def _check_nesting(value: Any) -> None:
@@ -108,6 +103,7 @@ class _Document:
         self._file = source.text()
         self._buffer = ""
         self._at = 0
+        self._passed = 0
         self._line = 1
         self._repairs = 0
 
@@ -144,30 +140,33 @@ class _Document:
         self._move_to(self._at + 1)
 
     def _object(self) -> Iterator[tuple[int, Any]]:
-        line, members, wraps = self._line, {}, False
+        members: Row = {}
+        line, start, wraps = self._line, self._passed, False
         self._move_to(self._at + 1)
         while (char := self._peek()) != "}":
             if wraps and not char:
                 return
+            if self._passed - start > MAX_PARSE_CHARS:
+                raise ValueError(f"it is {TOO_LONG}")
             name = self._value()
             if not isinstance(name, str) or self._peek() != ":":
                 raise ValueError("a key and a colon were expected")
             self._move_to(self._at + 1)
-            starts_records = self._peek() == "[" and re.compile(r"\[\s*\{").match(
-                self._buffer, self._at
-            )
-            if (
-                starts_records
-                and name.lower() in _WRAPPERS
-                and not _is_record(members, self._source.options)
-            ):
-                wraps = True
+            if self._peek() == "[" and self._starts_records(name, members):
                 yield from self._array()
+                start, wraps = self._passed, True
             else:
                 members[name] = self._value()
         self._move_to(self._at + 1)
         if not wraps:
             yield line, members
+
+    def _starts_records(self, name: str, siblings: Row) -> bool:
+        return (
+            name.lower() in _WRAPPERS
+            and _OBJECT_LIST.match(self._buffer, self._at) is not None
+            and not _is_record(siblings, self._source.options)
+        )
 
     def _value(self) -> Any:
         while True:
@@ -208,13 +207,9 @@ class _Document:
         while True:
             if len(self._buffer) - self._at < 1000:
                 self._read_more()
-            filler = _FILLER.match(self._buffer, self._at)
-            if filler and filler.end() > self._at:
-                self._move_to(filler.end())
-            elif self._buffer.startswith(",", self._at):
-                self._at += 1
-            else:
+            if not (gap := _GAP.match(self._buffer, self._at)):
                 return self._buffer[self._at : self._at + 1]
+            self._move_to(gap.end())
 
     def _read_more(self) -> bool:
         held = len(self._buffer) - self._at
@@ -230,6 +225,7 @@ class _Document:
 
     def _move_to(self, end: int) -> None:
         self._line += self._buffer.count("\n", self._at, end)
+        self._passed += end - self._at
         self._at = end
 
 

@@ -1,6 +1,7 @@
 """A cheap check for text that the English pipeline cannot score."""
 
 import re
+from itertools import pairwise
 
 _SAMPLE_CHARS = 2000
 _WORD = re.compile(r"[^\W\d_]+")
@@ -17,6 +18,7 @@ _FOREIGN = frozenset(
     "het een van niet zijn voor ik och att det är som på ikke nie się jest że "
     "bir ve bu için yang dan ini untuk dengan của và là các ja että".split()
 )
+_NAME_PARTS = frozenset("de la le du del della di da dos der den van von el los las".split())
 
 
 def looks_english(text: str) -> bool:
@@ -29,6 +31,13 @@ def looks_english(text: str) -> bool:
     )
     if other_script >= 6 and other_script > len(letters) / 2:
         return english >= 3
-    # Capitalised forms are names and acronyms: "Los Angeles", "LA", "DES".
-    foreign = [word for word in words if word in _FOREIGN]
-    return len(set(foreign)) < 3 or len(foreign) <= 2 * english or len(foreign) < len(words) / 8
+    # Capitalised forms are names and acronyms, and so is the "de la" of "de la Cruz".
+    foreign = [
+        word
+        for word, following in pairwise([*words, ""])
+        if word in _FOREIGN and not (word in _NAME_PARTS and following[:1].isupper())
+    ]
+    # Two-letter words alone may be language codes.
+    if len(set(foreign)) < 3 or max(map(len, foreign)) < 3:
+        return True
+    return len(foreign) <= 2 * english or len(foreign) < len(words) / 8

@@ -68,7 +68,7 @@ def read_table(
 
 
 def records_from_rows(
-    rows: Iterable[Mapping[str, Any] | str] | Any,
+    rows: Iterable[Any],
     options: ReadOptions = _UNASKED,
     on_problem: OnProblem | None = None,
     name: str = "",
@@ -76,7 +76,7 @@ def records_from_rows(
     """The records of strings, dicts or a DataFrame. Without an id column, ids count from 1."""
     if isinstance(rows, str | Mapping):
         rows = [rows]
-    elif hasattr(rows, "itertuples"):
+    elif hasattr(rows, "itertuples") and hasattr(rows, "columns"):
         columns = list(rows.columns)
         rows = (dict(zip(columns, row, strict=True)) for row in rows.itertuples(index=False))
     table = Table((number, _python_row(row, options)) for number, row in enumerate(rows, 1))

@@ -11,7 +11,8 @@ from .limits import MAX_PARSE_CHARS, TOO_LONG
 from .record import Broken, Row, Rows, Table
 from .source import Source
 
-_TAG = re.compile(r"([A-Z][A-Z0-9])  -(?:\s|$)|(TY|ER) {0,3}-(?:\s|$)")
+# A word processor may have changed the spaces and the dash.
+_TAG = re.compile(r"([A-Z][A-Z0-9])\s\s[-–](?:\s|$)|(TY|ER)\s{0,3}[-–](?:\s|$)")
 # Each column comes from the first of its tags that the record has.
 _COLUMNS = {
     "id": ("DO", "ID", "AN"),

@@ -1,6 +1,7 @@
 """The many names that chat logs give to who is speaking."""
 
 import re
+import unicodedata
 from typing import Any
 
 from .values import label
@@ -24,7 +25,7 @@ _YES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": 
 
 def role_of(value: Any, column: str) -> str | None:
     """USER, ASSISTANT or HIDDEN for 'Human', 'user_12' or 'SupportBot'; None if unknown."""
-    name = (label(value) or "")[:100].casefold()
+    name = unicodedata.normalize("NFKC", (label(value) or "")[:100]).casefold()
     if column in ROLE_FLAGS and name in _YES:
         return USER if _YES[name] == (ROLE_FLAGS[column] == USER) else ASSISTANT
     # Dialogue corpora call the bot "system", and their column for it "speaker".

@@ -1,5 +1,7 @@
 """Turns the rows of any table into records."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
@@ -13,6 +15,7 @@ from .scholarly import clean_abstract, plain_work
 from .values import label, scalar, valid_text, year_of
 
 SAMPLE_ROWS = 100
+_ACCENT_RUN = re.compile(r"[^\w\x00-\x7f]{200}")
 
 
 class RowReader:
@@ -67,7 +70,7 @@ class RowReader:
             speaker = USER
         if speaker and not conversation:
             conversation = place if columns.conversation else self._id_prefix[:-1] or self._name
-        text = label(cells.get(columns.text)) or ""
+        text = _composed(label(cells.get(columns.text)) or "")
         text = clean_abstract(text) if columns.text in ABSTRACT else text
         if self._is_usable(line, text, f"record {own_id}" if own_id else "the record"):
             yield Record(
@@ -86,7 +89,7 @@ class RowReader:
             role = self._role(line, message.role, message.role_key, sides)
             if role != HIDDEN and message.text is not None:
                 number += 1
-                yield number, role, valid_text(message.text).strip()
+                yield number, role, _composed(valid_text(message.text).strip())
 
     def _role(self, line: int, value: Any, column: str, sides: frozenset[str]) -> str:
         if role := role_of(value, column):
@@ -142,6 +145,14 @@ class RowReader:
         if self._table.sheet:
             message = f"sheet {self._table.sheet}: {message}"
         self._on_problem(Problem(self._name, line, valid_text(message), kind))
+
+
+def _composed(text: str) -> str:
+    """macOS stores "é" as two characters, which the models would read as another word."""
+    # Sorting an endless run of accents takes quadratic time, and no word has one.
+    return (
+        text if text.isascii() or _ACCENT_RUN.search(text) else unicodedata.normalize("NFC", text)
+    )
 
 
 def _flat(row: Row, nested: bool) -> Row:

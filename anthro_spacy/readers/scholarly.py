@@ -14,6 +14,7 @@ _COPYRIGHT = re.compile(
     r"| © ?\d{4}\b"
 )
 _COPYRIGHT_CHARS = 400
+_POSITION = re.compile(r"\d{1,9}(?:\.0)?")
 
 
 def clean_abstract(text: str) -> str:
@@ -45,11 +46,11 @@ def _in_position_order(index: Any) -> str | None:
     if not isinstance(index, dict):
         return None
     words = {
-        position: word
+        int(float(position)): word
         for word, positions in index.items()
         if isinstance(positions, list) and len(word) < 1000
         for position in positions
-        if isinstance(position, int)
+        if _POSITION.fullmatch(str(position))
     }
     return " ".join(words[position] for position in sorted(words))
 

@@ -1,0 +1,213 @@
+import datetime
+import gzip
+import io
+import re
+import sys
+import zipfile
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+from anthro_spacy.errors import AnthroError
+
+
+def archive(parts):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as file:
+        for name, content in parts.items():
+            file.writestr(name, content)
+    return out.getvalue()
+
+
+def word_xml(body):
+    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    return f'<document xmlns="{namespace}">{body}</document>'
+
+
+def docx(body, **others):
+    parts = {"document": body, **others}
+    return archive({f"word/{name}.xml": word_xml(xml) for name, xml in parts.items()})
+
+
+def run(text):
+    return f"<r><t>{text}</t></r>"
+
+
+def paragraph(text):
+    return f"<p>{run(text)}</p>"
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def parquet(rows, **settings):
+    out = io.BytesIO()
+    pq.write_table(pa.Table.from_pylist(rows), out, **settings)
+    return out.getvalue()
+
+
+def pdf(*pages, **settings):
+    out = io.BytesIO()
+    # Unlike the standard fonts, this one has ligatures.
+    registerFont(TTFont("Vera", "Vera.ttf"))
+    canvas = Canvas(out, **settings)
+    for lines in pages:
+        canvas.setFont("Vera", 10)
+        for index, line in enumerate(lines):
+            canvas.drawString(50, 800 - 15 * index, line)
+        canvas.showPage()
+    canvas.save()
+    return out.getvalue()
+
+
+def test_docx(read):
+    body = (
+        f"<p>{run('It under')}{run('stands ')}<hyperlink>{run('links')}</hyperlink>"
+        f"<r><tab/></r><del><r><delText>never</delText></r></del><ins>{run('now')}</ins>"
+        f"<moveFrom>{run('moved')}</moveFrom><r><instrText>PAGE</instrText></r>"
+        "<r><rPr><vanish/></rPr><t>hidden</t></r></p><p/>"
+        f"{paragraph('anthro: ignore')}<tbl><tr><tc>{paragraph('A cell.')}</tc></tr></tbl>"
+    )
+    aside = paragraph("Aside.")
+    result = read(docx(body, comments=aside, header1=aside, footnotes=paragraph("A note.")))
+    assert result.texts == ["It understands links now", "A cell.", "A note."]
+    assert result.position("cell") == (4, 3)
+    assert list(filter(result.is_ignored, ["links", "cell", "note"])) == ["cell"]
+
+
+@pytest.mark.parametrize(
+    ("xml", "message"),
+    [
+        (lambda: word_xml(" " * 21_000_000), "500 times its size"),
+        (lambda: word_xml("<sdt>" * 101), "deeper than the limit"),
+        (lambda: '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "DOCTYPE"),
+        (lambda: word_xml("<p>"), "cannot be read as a Word document"),
+    ],
+)
+def test_docx_refusals(read, xml, message):
+    with pytest.raises(AnthroError, match=message):
+        read(archive({"word/document.xml": xml()}))
+
+
+def test_a_docx_that_declares_too_much_is_refused_unopened(read):
+    content = bytearray(docx(paragraph("Small.")))
+    size_at = content.index(b"PK\x01\x02") + 24
+    content[size_at : size_at + 4] = (201_000_000).to_bytes(4, "little")
+    with pytest.raises(AnthroError, match="201 MB, over the limit of 200 MB"):
+        read(bytes(content))
+
+
+PAPERS = [
+    ["Screening"],
+    [],
+    [None, "ID", "Year", "Abstract"],
+    [None, 1, 2019, "One."],
+    [],
+    [None, 2, "2020", "Two."],
+    [None, 3, datetime.date(2021, 5, 6), "Three."],
+]
+NOTES = [["These notes are not the data."]]
+
+
+def test_xlsx_with_notes_first_and_wrong_dimensions(read):
+    with zipfile.ZipFile(io.BytesIO(workbook(Notes=NOTES, Papers=PAPERS))) as book:
+        parts = {
+            name: re.sub(rb'<dimension ref="[^"]*"', b'<dimension ref="A1"', book.read(name))
+            for name in book.namelist()
+        }
+    records = read(archive(parts)).records
+    assert [(record.id, record.text, record.year, record.line) for record in records] == [
+        ("1", "One.", 2019, 4),
+        ("2", "Two.", 2020, 6),
+        ("3", "Three.", 2021, 7),
+    ]
+
+
+def test_xlsx_sheets(read):
+    book = workbook(A=[["text"], ["One."]], Notes=NOTES, B=[["Abstract"], ["Two."]])
+    records = read(book).records
+    assert [(record.text, record.fields["sheet"]) for record in records] == [
+        ("One.", "A"),
+        ("Two.", "B"),
+    ]
+    assert records[0].id != records[1].id
+    assert read(book, sheet="b").texts == read(book, sheet="3").texts == ["Two."]
+    with pytest.raises(AnthroError, match="Sheets: A, Notes, B"):
+        read(book, sheet="C")
+
+
+def test_parquet(read):
+    rows = [{"id": n, "abstract": None if n == 1 else f"Text {n}.", "year": 2020} for n in range(4)]
+    result = read(gzip.compress(parquet(rows, row_group_size=3)))
+    assert [(record.id, record.line) for record in result.records] == [("0", 1), ("2", 3), ("3", 4)]
+    assert result.reported == [("no_text", 2)]
+
+
+def test_a_damaged_row_group_costs_only_its_rows(read):
+    content = parquet([{"text": f"Text {n}."} for n in range(4)], row_group_size=2)
+    result = read(content[:5] + b"\xff" * 20 + content[25:])
+    assert (result.texts, result.reported) == (["Text 2.", "Text 3."], [("broken", 1)])
+
+
+def test_parquet_chat(read):
+    turns = [{"role": "user", "content": "Hi."}, {"role": "assistant", "content": "Hello."}]
+    result = read(parquet([{"conversation_id": "c", "conversation": turns}]))
+    assert result.turns == [("user", "Hi."), ("assistant", "Hello.")]
+
+
+def test_pdf(read):
+    result = read(
+        pdf(
+            ["Kettle Studies 7", "A Short Title",
+             "The \ufb01rst kettle, which nobody had trained, under-",
+             "stands very little about tea. It is only a very low-",
+             "cost device, with a small and rather odd tokeni-", "1"],
+            ["Kettle Studies 8", "zation step and a kind of self-",
+             "attention, much like the well-known model GPT-", "4 has.", "It boils.", "Page 2 of 2"],
+        )
+    )  # fmt: skip
+    assert result.texts == [
+        "A Short Title",
+        "The first kettle, which nobody had trained, understands very little about tea. It is "
+        "only a very low-cost device, with a small and rather odd tokenization step and a kind of "
+        "self-attention, much like the well-known model GPT-4 has.",
+        "It boils.",
+    ]
+    assert [result.position(word)[0] for word in ("kettle", "step")] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (lambda: pdf([]), "no text layer"),
+        (lambda: pdf(["Secret."], encrypt="word"), "needs a password"),
+        (lambda: pdf(["Cut."])[:300], "cannot be read as a PDF"),
+        (lambda: parquet([{"text": "Cut."}])[:-9], "cannot be read as Parquet"),
+        (lambda: workbook(A=PAPERS)[:900], "cannot be read as a Word or Excel file"),
+        (lambda: archive({"a.txt": "Text."}), "no Word or Excel file"),
+        (lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as .docx or .xlsx"),
+    ],
+)
+def test_unreadable_files(read, content, message):
+    with pytest.raises(AnthroError, match=f"input: .*{message}"):
+        read(content())
+
+
+def test_a_missing_parser_says_what_to_install(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypdf", None)
+    with pytest.raises(AnthroError, match=r"pip install pypdf.*en_anthro\[formats\]"):
+        read(pdf(["Text."]))
