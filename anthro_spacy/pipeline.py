@@ -14,6 +14,7 @@ from .errors import AnthroError
 
 COMPONENTS = (
     "ai_entity_ruler",
+    "anthro_structure_matcher",
     "minimal_masker",
     "mlm_animacy_scorer",
     "humanness_features",

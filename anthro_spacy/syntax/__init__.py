@@ -28,11 +28,12 @@ def attachments(mention: Span) -> Iterator[Attachment]:
     """Each word said of the mention, once, in its likeliest structure."""
     noun, _ = read_mention(mention)
     seen = set()
-    for word, structure, *_ in find_links(noun):
+    for word, structure, _, via in find_links(noun):
         if word not in seen:
             seen.add(word)
-            last = word.next if word.next.dep == "prt" else word
-            yield Attachment(mention.doc[word.i : last.i + 1], structure)
+            particle = word.next if word.next.dep == "prt" else word
+            ends = (word.i, via.i if structure == COMPARISON else particle.i)
+            yield Attachment(mention.doc[min(ends) : max(ends) + 1], structure)
 
 
 def describe_cue(mention: Span, span: Span, category: str | None) -> Cue:

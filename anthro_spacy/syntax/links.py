@@ -19,12 +19,11 @@ IS = "is"
 ACTS_AS = "acts_as"
 HAS = "has"
 RESEMBLES = "resembles"
-RELATIONS = (DOES, UNDERGOES, IS, ACTS_AS, HAS, RESEMBLES)
 
 
 class Link(NamedTuple):
     word: Word
     structure: str
     relation: str
-    # The preposition that leads to the mention: 'talk [to] the model'.
+    # The preposition in 'talk to [the model]', or the word that opens a comparison.
     via: Word = NOWHERE

@@ -2,8 +2,15 @@
 
 from collections.abc import Iterator
 
-from .links import ACTS_AS, DOES, GENITIVE, HAS, ROLE, UNDERGOES, VERB_OBJECT, Link
-from .predicates import complement, possession, predicate, roles_after_as
+from .links import ACTS_AS, DOES, ROLE, UNDERGOES, VERB_OBJECT, Link
+from .predicates import (
+    LIGHT_VERBS,
+    POSSESSION_VERBS,
+    complement,
+    possession,
+    predicate,
+    roles_after_as,
+)
 from .referents import NOUN_MODIFIERS
 from .tree import Word, word_set
 
@@ -20,8 +27,13 @@ ABSTRACT_ENDINGS = (
     "ief",
     "y",
 )
-# Verbs whose object, and not their subject, does what the following infinitive says.
-NO_OBJECT_CONTROL = word_set("promise")
+# The object of these does what the infinitive says. After other verbs it gives the subject's
+# purpose: 'we probe [the model] to understand its errors'.
+OBJECT_CONTROL = word_set(
+    """allow ask beg build cause coax compel convince design enable empower encourage equip expect
+    force get guide help induce instruct invite lead let make need persuade program prompt push
+    remind require task teach tell train trust tune urge use want warn"""
+)
 
 
 def subject(noun: Word) -> Iterator[Link]:
@@ -43,10 +55,12 @@ def direct_object(noun: Word) -> Iterator[Link]:
             continue
         if child.dep in ("oprd", "acomp"):
             yield from complement(child)
-        elif child.dep in ("xcomp", "ccomp") and verb.lemma not in NO_OBJECT_CONTROL:
+        elif child.dep in ("xcomp", "ccomp") and verb.lemma in OBJECT_CONTROL:
             yield from predicate(child)
         elif child.dep == "dobj" and verb.lemma in ("give", "grant", "teach"):
             yield from possession(child)
+    if verb.lemma in OBJECT_CONTROL:
+        yield from _infinitive_after(noun)
     for word in verb.objects_of("into", "from"):
         if word.is_verb:
             yield from predicate(word)
@@ -56,6 +70,13 @@ def direct_object(noun: Word) -> Iterator[Link]:
         for word in (*verb.objects_of("with"), *noun.objects_of("with")):
             yield from possession(word)
     yield from roles_after_as(verb)
+
+
+def _infinitive_after(noun: Word) -> Iterator[Link]:
+    """Found by position, as the parser hangs such a clause almost anywhere."""
+    to = noun.next.next if noun.next.text in ("not", "how", "never") else noun.next
+    if to.text == "to":
+        yield from predicate(to.head if to.dep == "aux" else to.next)
 
 
 def _with_earlier_verbs(verb: Word, relation: str) -> Iterator[Link]:
@@ -76,15 +97,23 @@ def prepositional_object(noun: Word) -> Iterator[Link]:
         return
     if preposition.text == "by" and not governor.is_noun:
         yield from _with_earlier_verbs(governor, DOES)
+        if governor.lemma in LIGHT_VERBS | POSSESSION_VERBS:
+            made = governor.head if governor.dep == "acl" else governor.subject
+            yield from possession(made, VERB_OBJECT)
         return
-    if not governor.is_verb and preposition.text in ("of", "in", "by", "from", "within"):
+    if preposition.text == "for":
+        yield from _infinitive_after(noun)
+    if not governor.is_verb and preposition.text in ("of", "in", "within"):
         yield from possession(governor)
         while governor.dep == "conj" and governor.head.is_noun:
             governor = governor.head
             yield from possession(governor)
         if preposition.text == "of":
             yield from roles_after_as(governor)
-    yield Link(preposition.head, VERB_OBJECT, UNDERGOES, preposition)
+    # The parser often hangs the preposition on the verb's object, or the other way round.
+    for word in (preposition.head, preposition.previous, preposition.head.head):
+        if word is not preposition.head.head or preposition.head.dep == "dobj":
+            yield Link(word, VERB_OBJECT, UNDERGOES, preposition)
     if governor.lemma in ("think", "refer", "rely"):
         yield from roles_after_as(governor)
 
@@ -100,9 +129,9 @@ def noun_modifier(noun: Word) -> Iterator[Link]:
     head = noun.head
     if head.text in ("based", "powered", "driven"):
         head = head.head
-    for word in (head, *(w for w in head.dependents("compound") if w.i > noun.i)):
-        role, owned = Link(word, ROLE, ACTS_AS), Link(word, GENITIVE, HAS)
-        yield from (owned, role) if word.lemma.endswith(ABSTRACT_ENDINGS) else (role, owned)
+    role = [Link(head, ROLE, ACTS_AS)]
+    owned = list(possession(head)) if head is noun.head else []
+    yield from owned + role if head.lemma.endswith(ABSTRACT_ENDINGS) else role + owned
     if head.dep == "compound":
         yield from noun_modifier(head)
 

@@ -20,12 +20,16 @@ from .tree import Word, word_set
 COPULAS = word_set("be become seem appear remain stay sound look prove get grow turn act")
 POSSESSION_VERBS = word_set(
     """have possess lack show exhibit display demonstrate develop acquire gain lose hold harbor
-    harbour express retain form offer provide give make"""
+    harbour retain bear"""
+)
+# With these the object carries the meaning: 'makes decisions', 'gives advice'.
+LIGHT_VERBS = word_set(
+    "make give offer provide express form feel experience perform exercise voice share reach"
 )
 CAPACITIES = word_set(
     """ability inability capability capacity skill power potential tendency propensity
     willingness failure attempt effort process performance level sense kind form degree sign lack
-    set behavior behaviour competence proficiency"""
+    set behavior behaviour competence proficiency step style pattern trace chain amount strength limitation"""
 )
 ROLE_NOUNS = word_set("role part job position")
 
@@ -37,7 +41,8 @@ def predicate(word: Word, passive: bool = False) -> Iterator[Link]:
     passive = passive or bool(word.dependent("auxpass"))
     if word.is_adjective or (word.is_noun and word.dep in ("ccomp", "oprd")):
         yield from complement(word)
-        return
+        if not word.dependent("dobj", "aux", "mark", "ccomp", "xcomp"):
+            return
     if passive:
         yield Link(word, VERB_OBJECT, UNDERGOES)
         yield Link(word, ADJECTIVE, IS)
@@ -45,12 +50,14 @@ def predicate(word: Word, passive: bool = False) -> Iterator[Link]:
         yield Link(word, VERB_SUBJECT, DOES)
     has_object = bool(word.dependent("dobj")) and not passive
     for child in word.children:
-        if child.dep in ("acomp", "attr", "oprd") and not has_object:
-            yield from complement(child)
-        elif child.dep == "dobj" and word.lemma in COPULAS - {"get", "prove", "turn"}:
+        if (child.dep in ("acomp", "attr", "oprd") and not has_object) or (child.dep == "dobj" and word.lemma in COPULAS - {"get", "prove", "turn"}):
             yield from complement(child)
         elif child.dep == "dobj":
             yield from _object(child)
+        elif child.dep == "aux" and child.lemma in ("help", "enjoy", "dare"):
+            yield Link(child, VERB_SUBJECT, DOES)
+        elif child.dep == "advmod" and child.is_adjective:
+            yield from complement(child)
         elif child.dep == "advmod" and not passive:
             yield from (Link(adverb, VERB_SUBJECT, IS) for adverb in child.with_conjuncts())
         elif child.dep == "prep" and not (passive and child.text in ("by", "without", "after")):
@@ -75,6 +82,8 @@ def _object(noun: Word) -> Iterator[Link]:
     """'[it] has opinions', '[it] plays the role of a judge'."""
     if noun.head.lemma in POSSESSION_VERBS:
         yield from possession(noun)
+    elif noun.head.lemma in LIGHT_VERBS:
+        yield from possession(noun, VERB_SUBJECT)
     if noun.lemma in ROLE_NOUNS:
         for role in noun.objects_of("of", "as"):
             yield from complement(role)
@@ -119,9 +128,15 @@ def complement(word: Word) -> Iterator[Link]:
 
 def roles_after_as(word: Word) -> Iterator[Link]:
     """'[it] serves as a tutor', 'regard [it] as conscious'."""
-    for child in word.children:
-        if child.text == "as" and child.previous.text not in ("such", "well"):
-            for role in child.dependents("pobj", "amod", "pcomp"):
+    after = word.next.next if word.next.is_hyphen else word.next
+    for marker in dict.fromkeys((*word.children, after)):
+        if marker.text != "as" or marker.previous.text == "such":
+            continue
+        if marker.next.is_hyphen:  # 'LLM-as-a-judge'
+            role = marker.next.next
+            yield Link(role.next.next if role.text in ("a", "an") else role, ROLE, ACTS_AS)
+        elif marker.previous.previous.text != "as":
+            for role in marker.dependents("pobj", "amod", "pcomp"):
                 yield from complement(role)
 
 
@@ -140,7 +155,10 @@ def _attribute(word: Word) -> Iterator[Link]:
         yield from complement(word)
         return
     adjective, role = Link(word, ADJECTIVE, IS), Link(word, ROLE, ACTS_AS)
-    yield from (role, adjective) if word.is_noun else (adjective, role)
+    if word.is_noun and word.next.is_noun and word.next is not word.head:
+        yield adjective  # In 'a student feedback [model]', the model is no student.
+    else:
+        yield from (role, adjective) if word.is_noun else (adjective, role)
     for stacked in word.dependents("amod"):
         yield Link(stacked, ADJECTIVE, IS)
 
@@ -176,13 +194,9 @@ def possession(noun: Word, structure: str = GENITIVE) -> Iterator[Link]:
     capacity = noun.lemma in CAPACITIES
     for child in noun.children:
         if child.dep in ("compound", "amod", "nmod"):
-            for word in child.with_conjuncts():
+            for word in child.with_conjuncts() if capacity else ():
                 yield Link(word, structure, HAS)
-                if capacity:
-                    yield Link(word, structure, IS)
-                    yield from (
-                        Link(w, structure, HAS) for w in word.dependents("compound", "nmod")
-                    )
+                yield Link(word, structure, IS)
         elif child.dep == "conj" and not child.dependent("poss") and not child.is_verb:
             yield from possession(child, structure)
     if capacity:

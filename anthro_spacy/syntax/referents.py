@@ -22,9 +22,7 @@ def wider_phrases(noun: Word, is_role: Callable[[Word], bool]) -> Iterator[Word]
     while noun:
         yield noun
         head = noun.head
-        if noun.dep in ("conj", "appos") and not head.is_verb:
-            noun = head
-        elif noun.dep in NOUN_MODIFIERS and (head.lemma in KINDS or is_role(head)):
+        if (noun.dep in ("conj", "appos") and not head.is_verb) or (noun.dep in NOUN_MODIFIERS and (head.lemma in KINDS or is_role(head))):
             noun = head
         elif noun.dep in NOUN_MODIFIERS and head.text in ("based", "powered", "driven"):
             if not (head.head.lemma in KINDS or is_role(head.head)):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from .comparisons import comparisons
-from .links import GENITIVE, Link
+from .links import UNDERGOES, Link
 from .positions import RULES
 from .predicates import complement, modifiers, possession, roles_after_as
 from .pronouns import pronouns_for
@@ -14,17 +14,16 @@ from .tree import Word
 def find_links(mention: Word, is_role: Callable[[Word], bool] = lambda word: False) -> list[Link]:
     """All that the sentence says of the mention. A word's likeliest reading comes first.
 
-    `is_role` tells 'the [AI] judge thinks', where the AI thinks, from '[AI] critics think'.
+    `is_role` tells 'the [AI] tutor thinks', where the AI thinks, from '[AI] firms think'.
     """
-    if not mention:
+    if not mention.dep:
         return []
     phrases = list(wider_phrases(mention, is_role))
-    links = list(_descriptions(phrases))
-    for noun in (*phrases, *pronouns_for(phrases)):
-        if noun.dep in RULES:
-            links.extend(RULES[noun.dep](noun))
-    heads = dict.fromkeys((phrases[-1].head, *(link.word for link in links)))
-    links.extend(comparisons([*phrases, *heads]))
+    nouns = [*phrases, *pronouns_for(phrases)]
+    links = [link for noun in nouns if noun.dep in RULES for link in RULES[noun.dep](noun)]
+    links.extend(_descriptions(phrases))
+    tied = {link.word for link in links if link.relation != UNDERGOES or not link.via}
+    links.extend(comparisons(mention, {word for word in (*nouns, *tied) if word}))
     return [link for link in dict.fromkeys(links) if link.word and link.word is not mention]
 
 
@@ -36,7 +35,7 @@ def _descriptions(phrases: list[Word]) -> Iterator[Link]:
         yield from modifiers(noun)
         yield from roles_after_as(noun)
         for other in noun.dependents("appos"):
-            if other not in phrases:
+            if other not in phrases and noun.next.text in (",", ":", "(", "—", "–", "-"):
                 yield from complement(other)
         for owned in noun.objects_of("with", "without"):
-            yield from possession(owned, GENITIVE)
+            yield from possession(owned)

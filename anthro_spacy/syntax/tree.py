@@ -46,6 +46,10 @@ class Word:
     def is_adverb(self) -> bool:
         return self.tag.startswith("RB")
 
+    @property
+    def is_hyphen(self) -> bool:
+        return self.text == "-" and self.tag != ":" and bool(self.previous and self.next)
+
     def dependents(self, *deps: str) -> list["Word"]:
         return [child for child in self.children if child.dep in deps]
 
