@@ -4,6 +4,9 @@ ChatGPT's export is a tree. Claude's export, OpenAI messages, ShareGPT, LMSYS, W
 MultiWOZ are lists that differ only in their keys.
 """
 
+# Word lists read better as one string.
+# ruff: noqa: SIM905
+
 import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple

@@ -1,5 +1,8 @@
 """Finds which columns hold the text, the id, the year, the conversation and the role."""
 
+# Word lists read better as one string.
+# ruff: noqa: SIM905
+
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence

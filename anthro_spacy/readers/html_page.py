@@ -1,5 +1,8 @@
 """HTML, through the standard library's parser."""
 
+# Word lists read better as one string.
+# ruff: noqa: SIM905
+
 import html
 import re
 from collections import Counter

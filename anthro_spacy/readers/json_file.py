@@ -1,5 +1,8 @@
 """JSON Lines and JSON. The standard decoder parses one record at a time, so both stream."""
 
+# Word lists read better as one string.
+# ruff: noqa: SIM905
+
 import json
 import re
 from collections.abc import Iterator

@@ -1,5 +1,8 @@
 """A cheap check for text that the English pipeline cannot score."""
 
+# Word lists read better as one string.
+# ruff: noqa: SIM905
+
 import re
 from itertools import pairwise
 

@@ -1,5 +1,8 @@
 """What LaTeX's commands and environments mean for prose. Any other command keeps its words."""
 
+# Word lists read better as one string.
+# ruff: noqa: SIM905
+
 # Commands whose first arguments are no prose, by how many.
 _DROPPED = {
     1: "ref eqref pageref autoref cref Cref vref nameref label index url href includegraphics "

@@ -6,6 +6,8 @@ MAX_TEXT_CHARS = 5_000_000
 # Whatever is parsed in one piece: a line, a row, an entry, a PDF page or a marked-up document.
 MAX_PARSE_CHARS = 20_000_000
 MAX_NESTING = 100
+# Paragraphs of a marked-up document; in Markdown also its lines, and its opening and closing marks.
+MAX_BLOCKS = 1_000_000
 MAX_DOCX_BYTES = 200_000_000
 MAX_XLSX_BYTES = 500_000_000
 # Real text packs about 5 to 1, and a million copies of one row about 300 to 1.
@@ -13,6 +15,9 @@ MAX_PACKING_RATIO = 500
 PACKING_CHECKED_FROM_BYTES = 20_000_000
 
 TOO_LONG = f"longer than the limit of {MAX_PARSE_CHARS:,} characters"
+TOO_MANY_BLOCKS = (
+    f"has over {MAX_BLOCKS:,} lines or blocks, which is the limit. Split it into parts"
+)
 TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
 
 

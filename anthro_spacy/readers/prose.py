@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ..errors import AnthroError
+from .limits import MAX_BLOCKS, TOO_MANY_BLOCKS
 from .record import Record
 from .values import valid_text
 
@@ -38,7 +40,7 @@ class Passage:
         return not (before + after).strip()
 
 
-@dataclass
+@dataclass(slots=True)
 class _Paragraph:
     words: list[str] = field(default_factory=list)
     size: int = 0
@@ -90,6 +92,8 @@ class Paragraphs:
         if self._open.words:
             self._closed.append(self._open)
             self._open = _Paragraph()
+        if len(self._closed) > MAX_BLOCKS:
+            raise AnthroError(f"{self._name}: {TOO_MANY_BLOCKS}.")
 
     def take(self) -> Iterator[Record]:
         """The paragraphs ended so far. Call it only once their last line has been read whole."""

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from ..errors import AnthroError
 from .encoding import WINDOWS_FALLBACK, choose_encoding
-from .limits import MAX_PARSE_CHARS, TOO_LONG, check_packing
+from .limits import MAX_PARSE_CHARS, PACKING_CHECKED_FROM_BYTES, TOO_LONG, check_packing
 from .record import OnProblem, Problem, ProblemKind, ReadOptions
 from .values import valid_text
 
@@ -41,7 +41,12 @@ class Source:
         self._file = file
         self._gzipped = file.read(2) == b"\x1f\x8b"
         self.suffix = suffix_of(name)
-        self.head = self._bytes().read(HEAD_BYTES)
+        stream = self._bytes()
+        self.head = stream.read(HEAD_BYTES)
+        if self._gzipped:
+            # Unpacking is far quicker than parsing, so go on to where a bomb gives itself away.
+            for _ in range(PACKING_CHECKED_FROM_BYTES // HEAD_BYTES + 1):
+                stream.read(HEAD_BYTES)
 
     def report(self, line: int | None, message: str, kind: ProblemKind = "broken") -> None:
         self.on_problem(Problem(self.name, line, valid_text(message), kind))

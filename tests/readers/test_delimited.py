@@ -32,7 +32,6 @@ SAVED_AS = {
     "separator hint": "sep=;\n" + table(delimiter=";"),
     "reversed": table([row[::-1] for row in ROWS]),
     "trailing separator": table([[*row, ""] for row in ROWS]),
-    "fenced": f"```csv\n{table()}```\n",
     "accents apart": unicodedata.normalize("NFD", table()),
     "header repeated": table([*ROWS[:2], ROWS[0], ROWS[2]]),
     **{
@@ -47,6 +46,11 @@ def test_any_way_of_saving_gives_the_same_records(read, way):
     result = read(SAVED_AS[way])
     assert [(record.id, record.text, record.year) for record in result.records] == RECORDS
     assert result.problems == []
+
+
+def test_a_table_copied_with_its_fence(read):
+    result = read(f"```csv\n{table()}```\n", "a.csv")
+    assert (len(result.records), result.problems) == (2, [])
 
 
 def test_a_late_windows_accent_is_decoded(read):

@@ -112,6 +112,7 @@ def test_a_record_past_a_limit_costs_only_itself(read, line, message, shape):
         ("a.gz", lambda: gzip.compress(b"a" * 21_000_000), "500 times its size"),
         ("a.gz", lambda: gzip.compress(b"Some words. " * 99)[:-12], "damaged or cut short"),
         ("a.md", lambda: "a" * 20_000_001, "limit of 20,000,000"),
+        ("a.md", lambda: "a\n" * 1_000_001, "over 1,000,000 lines"),
         ("a.md", lambda: ">" * 200 + " Deep.", "limit of 100 levels"),
     ],
 )
