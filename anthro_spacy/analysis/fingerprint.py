@@ -10,7 +10,17 @@ from ..downloads import find_parser, find_transformer
 from .settings import Settings
 
 _PACKAGE_DIR = Path(__file__).parents[1]
-_NO_BEARING = {"benchmarks", "cli", "lint", "readers", "report", "training", PIPELINE_DIR.name}
+# Folders that hold no rule or word list. The weights in en_anthro are found as PIPELINE_DIR.
+_NO_BEARING = {
+    "analysis",
+    "benchmarks",
+    "cli",
+    "en_anthro",
+    "lint",
+    "readers",
+    "report",
+    "training",
+}
 _ENCODER_FILES = ("config.json", "model.safetensors", "tokenizer.json")
 
 
@@ -25,7 +35,7 @@ def model_digest(settings: Settings) -> str:
 
 def _model_files(settings: Settings) -> Iterator[Path]:
     ours = [path for path in sorted(_PACKAGE_DIR.iterdir()) if path.name not in _NO_BEARING]
-    for root in [*ours, PIPELINE_DIR, find_parser()]:
+    for root in [*ours, Path(__file__).with_name("worker.py"), PIPELINE_DIR, find_parser()]:
         for path in [root, *sorted(root.rglob("*"))]:
             if path.is_file() and path.parent.name != "__pycache__" and path.name[0] != ".":
                 yield path

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -18,7 +18,7 @@ from .rows import own_columns, tabulate
 from .run import analyse
 from .settings import Execution, Settings
 
-Source = str | os.PathLike[str] | pd.DataFrame | Iterable[Any]
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Iterable[Any]
 
 _DTYPES = {"str": "string", "int": "Int64", "float": "float64", "bool": "boolean"}
 

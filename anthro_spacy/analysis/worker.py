@@ -28,15 +28,12 @@ def load_pipeline(settings: Settings) -> "Language":
 
     if settings.task == "turns":
         return load(exclude=["ner", *(c for c in COMPONENTS if c not in _TURN_COMPONENTS)])
-    chosen: dict[str, dict[str, Any]] = {
-        "ai_entity_ruler": {
-            "extra_terms": list(settings.terms),
-            "ignore_terms": list(settings.ignore_terms),
-        },
-        "anthro_classifier": {"device": settings.device},
-    }
-    config = {"components": {name: chosen[name] for name in chosen if name in COMPONENTS}}
+    on_device = {"anthro_classifier": {"device": settings.device}}
+    config = {"components": {name: on_device[name] for name in on_device if name in COMPONENTS}}
     nlp = load(exclude=["ner", _MLM, *_TURN_COMPONENTS], config=config)
+    # Not through `config`, which would read a term's "${" as a variable.
+    terms = {"extra_terms": list(settings.terms), "ignore_terms": list(settings.ignore_terms)}
+    nlp.replace_pipe("ai_entity_ruler", "ai_entity_ruler", config=terms)
     for method in settings.methods:
         nlp.add_pipe(_MLM, name=method, config={"method": method, "device": settings.device})
     return nlp
