@@ -17,7 +17,7 @@ from command_line import HUMAN, NO_AI, PLAIN, anthro, error_of, start, write_lin
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anthro_spacy import AnthroError
+from anthro_spacy import AnthroError, downloads
 from anthro_spacy.analysis import executors, fingerprint, pieces, worker
 from anthro_spacy.analysis.checkpoint import Checkpoint
 from anthro_spacy.analysis.run import analyse
@@ -241,6 +241,15 @@ def test_a_full_disk_is_a_clear_error_and_the_run_resumes(corpus, unbroken, scor
     anthro("score", corpus, "-o", "out.csv")
     assert scorer.batches == BATCHES - done
     assert Path("out.csv").read_bytes() == unbroken
+
+
+def test_a_missing_model_is_not_taken_for_a_disk_fault(corpus, monkeypatch):
+    monkeypatch.setenv("ANTHRO_CACHE", "empty")
+    monkeypatch.setenv("ANTHRO_OFFLINE", "1")
+    monkeypatch.setattr(downloads, "PARSER", "en_absent_parser")
+    assert error_of("score", corpus, "-o", "out.csv").startswith(
+        "error: en_absent_parser is missing"
+    )
 
 
 def test_a_second_run_on_one_output_is_turned_away(corpus):

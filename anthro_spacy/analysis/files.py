@@ -72,6 +72,8 @@ def whole_file(path: Path) -> Iterator[Path]:
     try:
         yield draft
         publish(draft, path)
+    except AnthroError:
+        raise  # A missing model is an OSError too.
     except OSError as error:
         raise AnthroError(f"{path}: cannot be written ({error.strerror or error}).") from error
     finally:

@@ -1,5 +1,6 @@
 """The folder beside an output in which one run at a time keeps its unfinished work."""
 
+import errno
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,8 @@ from filelock import FileLock, Timeout
 from ..errors import AnthroError
 from .checkpoint import HEADER, Checkpoint
 from .files import WORKSPACE_SUFFIX, beside
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Workspace(NamedTuple):
@@ -38,7 +41,7 @@ def workspace(output: Path, tell: Callable[[str], None]) -> Iterator[Workspace]:
     except Timeout:
         raise AnthroError(f"{output}: another run is writing this file.") from None
     except OSError as error:
-        if error.filename and folder not in (Path(error.filename), Path(error.filename).parent):
+        if error.errno not in _NO_ROOM and WORKSPACE_SUFFIX not in str(error.filename):
             raise
         raise AnthroError(
             f"{output}: cannot be written ({error.strerror or error}). "
