@@ -7,19 +7,22 @@ from functools import cached_property
 from .lexicon import Kind, topic_words, words
 from .terms import Hit, word_before
 
+# The passage and the term's neighbourhood, in characters on each side.
 REACH = 1000
 NEAR = 120
 WEIGHTS = {"term": 4.0, "technical": 2.0, "suggestive": 1.0, "foreign": -1.5, "narrative": -1.5}
-AGAINST = 2.0
-# Text on AI soon gives itself away, so each stretch past the first sentence must add evidence.
-FREE_CHARS = 250
-CHARS_PER_POINT = 150
+# These count twice when they are near the term.
+DECISIVE = ("term", "technical")
+AGAINST = -2.0
+# Text on AI soon gives itself away, so a passage longer than a sentence must bring evidence.
+FREE_WORDS = 30
+WORDS_PER_POINT = 13
 MOST_FOR_LENGTH = 8.0
 # What a name gains everywhere in a text that once gives its version or its maker.
 VOUCHED = 8.0
 # The most that a term's own phrase can add to its score.
 MOST_FOR_PHRASE = 3.0
-# The score that 'framework' needs before the name that it describes counts as an AI.
+# The prior of 'framework', where it describes a name that may be an AI's.
 HEAD_PRIOR = -3.0
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -31,17 +34,35 @@ class Context:
     def __init__(self, text: str, hits: list[Hit]) -> None:
         self.text = text
         self._hits = hits
+        self._certain = [hit for hit in hits if hit.group.is_certain]
+
+    def score(self, hit: Hit) -> float:
+        """Above 0 where the term is likely an AI. A word counts once, however often it is used."""
+        passage, evidence = self._around(hit, REACH)
+        near, near_evidence = self._around(hit, NEAR)
+        return (
+            (HEAD_PRIOR if hit.group.prior is None else hit.group.prior)
+            + VOUCHED * (self._spelling(hit) in self._vouched)
+            + sum(WEIGHTS[topic] for _, topic in evidence)
+            + sum(WEIGHTS[topic] for _, topic in near_evidence if topic in DECISIVE)
+            + AGAINST * len(hit.group.against & near)
+            - min(max(len(passage) - FREE_WORDS, 0) / WORDS_PER_POINT, MOST_FOR_LENGTH)
+        )
+
+    def _around(self, hit: Hit, reach: int) -> tuple[set[str], set[tuple[str, str]]]:
+        """The words within reach, and the evidence among them as (stem, topic)."""
+        bounds = hit.start - reach, hit.end + reach
+        places, forms = self._words
+        first, last = (bisect_left(places, bound) for bound in bounds)
+        found, table = set(forms[first:last]), topic_words()
+        first, last = (bisect_left(self._certain, b, key=lambda h: h.start) for b in bounds)
+        terms = {(term.entity, "term") for term in self._certain[first:last]}
+        return found, terms | {table[form] for form in table.keys() & found}
 
     @cached_property
-    def _evidence(self) -> list[tuple[int, tuple[str, str]]]:
-        table = topic_words()
-        found = [
-            (word.start(), entry)
-            for word in _WORD.finditer(self.text)
-            if (entry := table.get(word[0].lower()))
-        ]
-        found += [(hit.start, (hit.entity, "term")) for hit in self._hits if hit.group.is_certain]
-        return sorted(found)
+    def _words(self) -> tuple[list[int], list[str]]:
+        found = list(_WORD.finditer(self.text))
+        return [word.start() for word in found], [word[0].lower() for word in found]
 
     @cached_property
     def _vouched(self) -> set[str]:
@@ -55,22 +76,8 @@ class Context:
     def _spelling(self, hit: Hit) -> str:
         return self.text[hit.start : hit.term_end].lower()
 
-    def score(self, hit: Hit) -> float:
-        """Above 0 where the term is likely an AI. A word counts once, however often it is used."""
-        start, end = max(hit.start - REACH, 0), min(hit.end + REACH, len(self.text))
-        first, last = (bisect_left(self._evidence, (place,)) for place in (start, end))
-        distinct = {entry for _, entry in self._evidence[first:last]}
-        near = _WORD.findall(self.text[max(hit.start - NEAR, 0) : hit.end + NEAR].lower())
-        return (
-            (HEAD_PRIOR if hit.group.prior is None else hit.group.prior)
-            + VOUCHED * (self._spelling(hit) in self._vouched)
-            + sum(WEIGHTS[topic] for _, topic in distinct)
-            - AGAINST * len(hit.group.against.intersection(near))
-            - min(max(end - start - FREE_CHARS, 0) / CHARS_PER_POINT, MOST_FOR_LENGTH)
-        )
 
-
-def speaks_of_ai(text: str) -> bool:
-    """Whether any word of the text is evidence for AI."""
-    entries = map(topic_words().get, map(str.lower, _WORD.findall(text)))
+def speaks_of_ai(phrase: str) -> bool:
+    """Whether any of its words is evidence for AI."""
+    entries = map(topic_words().get, _WORD.findall(phrase.lower()))
     return any(entry and WEIGHTS[entry[1]] > 0 for entry in entries)

@@ -10,7 +10,8 @@ from .terms import USERS_GROUP, Hit, entity_of, normalise
 LOOK_BACK = 160
 
 _BRACKETED = re.compile(r" ?\(([A-Za-z][\w-]{0,14}[A-Z\d]s?|[A-Z][a-z]+[A-Z]\w{0,12})\)")
-_NAME = r"(?P<name>[^\W\d_][\w+]{0,30}(?:(?:-|\.(?=\d))[\w+]{1,20}){0,3}(?: [A-Z][\w-]{1,20}){0,2})"
+_JOINED = r"[\w+]{0,30}(?:(?:-|\.(?=\d))[\w+]{1,20}){0,3}"
+_NAME = rf"(?P<name>[A-Z]{_JOINED}(?: [A-Z]{_JOINED}){{0,2}}|[a-z]{_JOINED})"
 _DESCRIPTION = r"(?:an?|the|our|its) (?P<description>(?:[\w/()'’-]+,? ){0,7})$"
 # 'FooNet, a fast [model]', 'FooNet is a [model]', 'Fast Object Oracle (FOO), a [model]'
 _NAME_BEFORE = re.compile(rf"(?<![\w-]){_NAME}[)”\"]?(?P<link>,|:| is| [-–—]) (?i:{_DESCRIPTION})")

@@ -63,7 +63,8 @@ def with_modifiers(term: Span, names: dict[int, int]) -> Span:
             start = word.start
         else:
             break
-    return doc[start : term.end]
+    # An acronym in brackets cannot open a mention.
+    return doc[min(start + 3, term.start) if doc[start].text == "(" else start : term.end]
 
 
 def _states_function(word: Span) -> bool:
@@ -86,6 +87,6 @@ def _states_function(word: Span) -> bool:
     if last.tag_ == "VBG":
         # 'A captioning model' and 'a question answering system', but not 'by teaching models'.
         return word.start > 0 and word.doc[word.start - 1].tag_ in ("DT", "NN", "PRP$", "JJ")
-    if last.dep_ not in ("compound", "nmod", "amod") and not last.is_upper:
+    if last.dep_ not in ("compound", "nmod", "amod", "npadvmod") and not last.is_upper:
         return False
     return last.tag_ in ("NN", "NNP") or (last.tag_ == "NNS" and text.endswith(("ics", "data")))

@@ -65,7 +65,8 @@ class MentionFinder:
 
     def _rank(self, hit: Hit) -> tuple[bool, ...]:
         kind, stands_alone = hit.group.kind, not suffix_of(hit, self.text)
-        return kind != Kind.HEAD, stands_alone, kind == Kind.NAME, hit.group.is_specific
+        is_telling = hit.group.is_specific and kind != Kind.FIELD
+        return kind != Kind.HEAD, stands_alone, kind == Kind.NAME, is_telling
 
     def _in_ai_sense(self) -> dict[Hit, Span]:
         terms: dict[Hit, Span] = {}
@@ -100,7 +101,7 @@ class MentionFinder:
             ):
                 is_system = hit in self.terms or self.context.score(hit) > 0
                 term = tokens_at(self.doc, hit.start, hit.end)
-                if is_system and term and heads_its_phrase(term):
+                if is_system and term and heads_its_phrase(hit, term):
                     defined.update(names)
         known = {self.text[h.start : h.end].removesuffix("s") for h in self.terms}
         return {name: entity for name, entity in defined.items() if name not in known}
@@ -131,9 +132,8 @@ class MentionFinder:
             return None
         if hit.group.kind in (Kind.NOUN, Kind.HEAD):
             mention = with_modifiers(mention, names)
-        # In 'an [AI] writing assistant', the assistant is a role.
-        follows_name = any(end in names for end in range(mention.start + 1, term.start + 1))
-        return None if hit.entity.endswith("assistant") and follows_name else mention
+        is_role = hit.entity.endswith("assistant") and _follows_name(term, names)
+        return None if is_role else mention
 
     def _is_bracketed_after_term(self, hit: Hit) -> bool:
         """The 'LLMs' of 'large language models (LLMs)', which goes with the words before it."""
@@ -142,3 +142,9 @@ class MentionFinder:
             return False
         acronym = acronym_after(before, self.text)
         return acronym is not None and hit.start < acronym.end()
+
+
+def _follows_name(term: Span, names: dict[int, int]) -> bool:
+    """'An AI [assistant]', 'an AI writing [assistant]'."""
+    between = term.doc[max(term.start - 1, 0)]
+    return term.start in names or (between.i in names and between.is_alpha and not between.is_stop)

@@ -10,6 +10,9 @@ ACTS = 1.0
 HAS_FUNCTION = 2.0
 STANDS_FOR = -2.0
 
+# "compound" is what the parser makes of a subject whose verb it took for a noun.
+_ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "dative", "poss", "compound")
+
 
 def means_ai(hit: Hit, term: Span, context: Context) -> bool:
     text = context.text
@@ -21,9 +24,10 @@ def means_ai(hit: Hit, term: Span, context: Context) -> bool:
         return not _is_part_of_a_name(hit, term) and context.score(hit) > 0
     if _is_verb(term) or _has_other_sense(hit, text):
         return False
+    before = word_before(hit, text)
     phrase = (
         ACTS * _acts(term)
-        + HAS_FUNCTION * (word_before(hit, text) in words("functional") | words("tasks"))
+        + HAS_FUNCTION * (before in words("functional") or before in words("tasks"))
         + STANDS_FOR * text.startswith(" of ", hit.end)
     )
     return min(phrase, MOST_FOR_PHRASE) + context.score(hit) > 0
@@ -40,7 +44,11 @@ def _is_ruled_out(hit: Hit, text: str) -> bool:
 def _has_other_sense(hit: Hit, text: str) -> bool:
     """'The immune [system]', 'an estate [agent]'."""
     before = word_before(hit, text)
-    return before in words("other_senses") and f"{before} {hit.entity}" not in words("still_ai")
+    return (
+        hit.entity in words("many_senses")
+        and before in words("other_senses")
+        and f"{before} {hit.entity}" not in words("still_ai")
+    )
 
 
 def _is_part_of_a_name(hit: Hit, term: Span) -> bool:
@@ -52,7 +60,8 @@ def _is_part_of_a_name(hit: Hit, term: Span) -> bool:
     return hit.end == hit.term_end and any(
         token.is_title
         and token.pos_ == "PROPN"
-        and token.lower_ not in words("product_words") | words("makers")
+        and token.lower_ not in words("product_words")
+        and token.lower_ not in words("makers")
         for token in neighbours
     )
 
@@ -67,11 +76,11 @@ def _is_verb(term: Span) -> bool:
 
 
 def _acts(term: Span) -> bool:
-    """'The [system] flagged it', 'ask the [agent]': a particular one, in some action."""
+    """'The [system] flagged it', 'ask the [agent]': something is said of a particular one."""
     noun = term[-1]
     nearby = term.doc[max(term.start - 3, 0) : term.start]
     if not any(token.lower_ in ("the", "our", "this", "your", "its") for token in nearby):
         return False
-    if noun.dep_ == "nsubj":
-        return noun.head.lemma_ != "be" or noun.head.pos_ == "VERB"
-    return noun.dep_ in ("dobj", "dative", "poss", "compound") or noun.head.dep_ == "agent"
+    if nearby[-1].tag_ == "POS" and noun.lower_ in ("agent", "assistant"):
+        return False
+    return noun.dep_ in _ARGUMENTS or noun.head.dep_ == "agent"

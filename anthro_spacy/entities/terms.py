@@ -124,7 +124,7 @@ def _version() -> re.Pattern[str]:
         r"(?![,:]\d| ?%| (?:times|percent|(?:second|minute|hour|day|week|month|year|question)s?)\b)"
     )
     return re.compile(
-        rf"(?:(?:[{HYPHENS}]?{number}|[{HYPHENS}]\d{{4}}|[{HYPHENS}](?i:{variant})"
+        rf"(?:(?:[{HYPHENS}]?{number}|[{HYPHENS}]\d{{4,8}}|[{HYPHENS}](?i:{variant})"
         rf"| (?:[VR]?\d(?:\.\d)?o?{count}|\d{{1,3}}[bB]|{titled}|mini|turbo))(?!\w)){{1,6}}"
     )
 

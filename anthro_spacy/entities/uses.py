@@ -4,30 +4,40 @@ import re
 
 from spacy.tokens import Span, Token
 
-from .lexicon import nouns, plural, words
+from .lexicon import Kind, nouns, plural, words
 from .terms import USERS_GROUP, Hit
 
 LONGEST_COMPOUND = 3
 
 _MODIFIERS = ("compound", "nmod", "amod", "npadvmod")
+_PLURAL = re.compile(r"(?:[A-Z]|el|em|ent|ot|thm)s\)?$")
+_DERIVED_NOUN = re.compile(r"(?:[st]ions|ments|[^dfhv]ers|ors|ists|ities|ures|ings|ics|ss|sis|us)$")
+_DOER = re.compile(r"(?:er|or|ist|ian)s?$")
+_PARTICULAR = {"a", "an", "our", "your", "my", "this"}
 
 
 def refers(hit: Hit, mention: Span) -> bool:
     """True of '[AI] helps', '[AI] tutors' and '[LLM] outputs', and not of '[AI] research'."""
-    if hit.group is USERS_GROUP or heads_its_phrase(mention):
+    if hit.group is USERS_GROUP or heads_its_phrase(hit, mention):
         return True
-    if not hit.group.is_specific and hit.entity != "robot":
+    if not hit.group.is_specific:
+        return hit.entity == "robot" and has_role(mention)
+    described = [token.lower_ for token in _nouns_after(mention)]
+    if has_role(mention) or described[-1] in nouns("belongings"):
+        return True
+    if hit.group.kind != Kind.FIELD or not nouns("around_systems").isdisjoint(described):
         return False
-    return has_role(mention) or _nouns_after(mention)[-1].lower_ in nouns("belongings")
+    # 'Your [AI] planner' and '[AI] potters' are systems, though no list holds those nouns.
+    return bool(_DOER.search(described[-1])) or _follows(mention, _PARTICULAR)
 
 
-def heads_its_phrase(mention: Span) -> bool:
-    """True of 'a [model] that', and not of '[model] size'."""
+def heads_its_phrase(hit: Hit, mention: Span) -> bool:
+    """True of 'a [model] that' and 'the [model] FooNet', and not of '[model] size'."""
     described = _nouns_after(mention)
     if not described:
         return True
     is_named = mention[-1].is_lower and len(described) == 1 and not described[0].is_lower
-    return is_named or _is_mistagged_verb(mention, described[0])
+    return is_named or _is_mistagged_verb(hit, mention, described[0])
 
 
 def has_role(mention: Span) -> bool:
@@ -37,12 +47,14 @@ def has_role(mention: Span) -> bool:
 
 def _nouns_after(mention: Span) -> list[Token]:
     """The rest of the compound that the mention opens, up to its last noun."""
-    if mention[-1].tag_ in ("NNS", "NNPS") or re.search(r"[A-Z]s\)?$|els$|ems$", mention.text):
+    if mention[-1].tag_ in ("NNS", "NNPS") or _PLURAL.search(mention.text):
         return []
     run: list[Token] = []
     for token in mention.doc[mention.end : mention.end + LONGEST_COMPOUND]:
-        is_modifier = token.dep_ in ("amod", "compound") and mention[-1].dep_ in _MODIFIERS
-        if token.is_sent_start or not (_is_noun(token) or is_modifier):
+        is_modifier = token.dep_ in _MODIFIERS and mention[-1].dep_ in _MODIFIERS
+        if token.is_sent_start or not token.text[0].isalpha():
+            break
+        if not (_is_noun(token) or is_modifier):
             break
         run.append(token)
     while run and not _is_noun(run[-1]):
@@ -51,19 +63,28 @@ def _nouns_after(mention: Span) -> list[Token]:
 
 
 def _is_noun(token: Token) -> bool:
-    return token.pos_ in ("NOUN", "PROPN") and token.text[0].isalpha()
+    return token.pos_ in ("NOUN", "PROPN")
 
 
-def _is_mistagged_verb(mention: Span, after: Token) -> bool:
+def _follows(mention: Span, options: set[str]) -> bool:
+    return any(t.lower_ in options for t in mention.doc[max(mention.start - 3, 0) : mention.start])
+
+
+def _is_mistagged_verb(hit: Hit, mention: Span, after: Token) -> bool:
     """'The [model] answers questions': the tagger reads three nouns."""
     if mention[-1].dep_ in ("nsubj", "nsubjpass", "dobj", "dative", "pobj"):
         return mention[-1].head != after
-    if not after.lower_.endswith(("s", "ed")):
-        # 'Can an [LLM] reason?'
-        before = mention.doc[max(mention.start - 3, 0) : mention.start]
-        asks = any(t.tag_ == "MD" or t.lower_ in ("does", "did") for t in before)
-        return asks and plural(after.lower_) in words("verbs_like_nouns")
-    if after.lower_ in words("verbs_like_nouns") and after.dep_ not in ("pobj", "dobj"):
+    word, rest = after.lower_, after.doc[after.i + 1 : after.i + 3]
+    if rest and rest[0].tag_ in ("DT", "PRP$") and word not in nouns("around_systems"):
         return True
-    following = after.doc[after.i + 1 : after.i + 2]
-    return after.dep_ == "ROOT" or any(t.tag_ in ("DT", "PRP$", "PRP") for t in following)
+    if rest and rest[0].lower_ in ("me", "us", "him", "them"):
+        return True
+    if not word.endswith(("s", "ed")):
+        # 'Can an [LLM] reason?', 'the makers of [Siri] hope that'.
+        is_bare = _follows(mention, {"can", "could", "does", "did", "will", "should", "of"})
+        return is_bare and plural(word) in words("verbs_like_nouns")
+    if word in words("verbs_like_nouns") and after.dep_ not in ("pobj", "dobj"):
+        return True
+    if _DERIVED_NOUN.search(word) or word in nouns("around_systems"):
+        return False
+    return hit.group.kind == Kind.NAME or _follows(mention, {"the", "its", *_PARTICULAR})
