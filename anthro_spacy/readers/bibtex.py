@@ -13,6 +13,7 @@ from .source import Source
 
 _BLOCK_START = re.compile(r"[ \t]*@\w+[ \t]*[{(]")
 _VALUE_MARK = re.compile(r'\\.|[{}"#]')
+_STRAY_FIELD = re.compile(r'^[ \t]*\w+[ \t]*=[ \t]*[{"\d]', re.M)
 _VERBATIM = ("url", "doi", "file", "eprint")
 
 # It logs each broken entry, which we report ourselves, with the right line.
@@ -41,6 +42,10 @@ def _rows(source: Source) -> Rows:
                 strings[block.key.lower()] = _resolve(block.value, strings)[:1000]
             elif isinstance(block, model.Entry):
                 yield line, _row(block, strings)
+            elif isinstance(block, model.ImplicitComment) and _STRAY_FIELD.search(block.raw):
+                source.report(
+                    line, "fields stand outside any entry: look for an extra brace.", "note"
+                )
             elif isinstance(block, model.ParsingFailedBlock):
                 opening = block.raw.partition("\n")[0][:60].rstrip(", ")
                 yield (

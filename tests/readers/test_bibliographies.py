@@ -33,6 +33,11 @@ def test_bibtex(read):
     assert result.reported == [("broken", 8)]
 
 
+def test_an_entry_closed_too_early_is_noted(read):
+    result = read("@misc{a,\n  abstract = {Kept.}},\n  year = 2020\n}\n")
+    assert (result.texts, result.reported) == (["Kept."], [("note", 2)])
+
+
 @pytest.mark.parametrize(
     ("markup", "text"),
     [

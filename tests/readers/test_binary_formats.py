@@ -177,7 +177,8 @@ def test_pdf(read):
              "stands very little about tea. It is only a very low-",
              "cost device, with a small and rather odd tokeni-", "1"],
             ["Kettle Studies 8", "zation step and a kind of self-",
-             "attention, much like the well-known model GPT-", "4 has.", "It boils.", "Page 2 of 2"],
+             "attention, much like the well-known model GPT-", "4 has.", "It boils.",
+             "Page 2 of 2"],
         )
     )  # fmt: skip
     assert result.texts == [

@@ -123,7 +123,8 @@ def test_a_file_past_a_limit_is_refused(read, name, content, message):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "ok", "👍👍👍", "BERT-large F1 92.3; SQuAD v2 dev set", "Hotels Los Angeles, Las Vegas, La Paz",
+    ["", "ok", "👍👍👍", "BERT-large F1 92.3; SQuAD v2 dev set",
+     "Hotels Los Angeles, Las Vegas, La Paz",
      "α = 0.5, β = 0.9", "Translate 我今天很高兴见到你们大家 to English for me, please",
      "en de es zh corpora", "de la Cruz, van der Berg, von Humboldt"],
 )  # fmt: skip
