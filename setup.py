@@ -46,7 +46,9 @@ EXTRAS = {
     ],
     "dev": [
         "hypothesis",
+        "ipython",
         "mypy",
+        "playwright",
         "pytest",
         "reportlab",
         "ruff",

@@ -11,6 +11,7 @@ from .errors import AnthroError
 
 _LAZY = {
     "add_to": "pipeline",
+    "render": "report.notebook",
     "chat": "analysis.frames",
     "score": "analysis.frames",
 }

@@ -8,15 +8,20 @@ from typing import Annotated
 import typer
 
 from ..about import __version__
+from .anthroscore import SpreadEntities, anthroscore
 from .chat import chat
 from .console import guarded
+from .lint import lint
 from .read import read
+from .report import report
 from .score import score
 
 COMMANDS = [
     read,
     score,
+    lint,
     chat,
+    report,
 ]
 
 app = typer.Typer(
@@ -28,6 +33,7 @@ app = typer.Typer(
 )
 for _command in COMMANDS:
     app.command()(guarded(_command))
+app.command(cls=SpreadEntities)(guarded(anthroscore))
 
 
 def _show_version(asked: bool) -> None:

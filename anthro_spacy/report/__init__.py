@@ -1,0 +1,1 @@
+"""Results as HTML: the page of `anthro report`, and the highlight for notebooks."""

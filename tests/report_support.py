@@ -1,0 +1,100 @@
+"""Saved results with known findings, and ways to run `anthro report` and read its page."""
+
+import re
+from html import unescape
+from tempfile import mkdtemp
+
+from typer.testing import CliRunner
+
+from anthro_spacy.analysis.inputs import Counts
+from anthro_spacy.analysis.rows import tabulate
+from anthro_spacy.analysis.run import Result
+from anthro_spacy.analysis.saving import save
+from anthro_spacy.analysis.settings import Settings
+from anthro_spacy.cli import app
+from anthro_spacy.readers import Record
+
+HOSTILE = "</script><img src=x onerror=alert(1)>'\"<!--{{7*7}}&amp;"
+SCORES = {"anthropomorphic": 0.9, "inconclusive": 0.5, "not_anthropomorphic": 0.1}
+# For each sort of sentence: what follows the mention, the label, and the cue's details.
+SENTENCES = {
+    "knows": ("knows it.", "anthropomorphic", {}),
+    "denied": ("never thinks.", "anthropomorphic", {"negated": True, "category": "reasoning"}),
+    "quoted": ("'cares' a lot.", "anthropomorphic", {"quoted": True, "category": "emotions"}),
+    "unclear": ("learns fast.", "inconclusive", None),
+    "plain": ("runs on a café laptop.", "not_anthropomorphic", None),
+}
+
+
+def place(text, words, start=0):
+    at = text.index(words, start)
+    return {"text": words, "start_char": at, "end_char": at + len(words)}
+
+
+def abstract(*sorts, year=None, name="ChatGPT", id="paper", **fields):
+    """A result with one sentence, and one mention, of each of these sorts."""
+    text, mentions = "We did a study.", []
+    for sort in sorts:
+        rest, label, details = SENTENCES[sort]
+        start = len(text) + 1
+        text += f" {name} {rest}"
+        cue = {"structure": "verb_subject", "category": "knowledge", "negated": False}
+        cue |= {"quoted": False, **(details or {})}
+        verb = place(text, re.search(r"\w+s\b", rest)[0], start + len(name))
+        mentions.append(
+            place(text, name, start)
+            | {"entity": name.lower(), "score": SCORES[label], "label": label, "masked": None}
+            | {"scorer": "classifier", "scores": {"anthroscore": SCORES[label] * 10}}
+            | {"cues": [] if details is None else [verb | cue]}
+            | {"negated": cue["negated"], "quoted": cue["quoted"]}
+            | {"sent_start_char": start, "sent_end_char": len(text)}
+        )
+    return Result(Record(id, text, "papers.csv", year=year, fields=fields), mentions, {})
+
+
+def turn(text, conversation, humanized=False, **words_by_kind):
+    names = {"politeness": "thanksgiving", "attribution": "feelings", "style": "you_references"}
+    signals = [
+        {"name": names[kind], "kind": kind, **place(text, words)}
+        for kind, words in words_by_kind.items()
+    ]
+    label = "humanized" if humanized else "not_humanized"
+    verdict = {"score": float(humanized), "label": label, "degree": 0.5, "signals": signals}
+    return Result(Record("t", text, "log.csv", conversation=conversation, role="user"), [], verdict)
+
+
+def saved(path, results, kind="mentions", **settings):
+    chosen = Settings(**settings)
+    scratch = path.parent / mkdtemp(dir=path.parent, prefix=".")
+    save(path, kind, tabulate(kind, results, chosen.methods), chosen, Counts(), scratch)
+    return path
+
+
+def anthro(*arguments, **options):
+    return CliRunner().invoke(app, list(map(str, arguments)), **options)
+
+
+def report(folder, *arguments, **options):
+    result = anthro("report", *arguments, "-o", folder / "report.html", **options)
+    assert result.exit_code == 0, result.output
+    return (folder / "report.html").read_text(encoding="utf8")
+
+
+def words(html):
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
+
+
+def table(html, id):
+    """The filled cells of each row, under the row's heading."""
+    body = re.search(rf'id="{id}".*?<tbody>(.*?)</tbody>', html, re.S)[1]
+    rows = [
+        list(filter(None, map(words, re.split("</t[hd]>", row)))) for row in body.split("</tr>")
+    ]
+    return {row[0]: row[1:] for row in rows if row}
+
+
+def fractions(html, id="rate-table"):
+    return {
+        name: [found[0] if (found := re.search(r"[\d,]+ of [\d,]+", c)) else c for c in cells]
+        for name, cells in table(html, id).items()
+    }
