@@ -317,9 +317,10 @@ def test_ctrl_c_is_quiet_and_a_dead_worker_is_an_error(corpus, victim):
 
 @pytest.fixture
 def cluster():
+    """A scheduler that has no workers yet."""
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
-        n_workers=2,
+        n_workers=0,
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
@@ -329,7 +330,22 @@ def cluster():
         yield cluster
 
 
+def test_losing_the_scheduler_is_one_line(corpus, cluster):
+    address = cluster.scheduler_address
+    with running("score", corpus, "-o", "out.csv", "--scheduler", address) as process:
+        assert "Waiting for a worker" in process.stderr.readline()
+        wait_until(lambda: cluster.scheduler.tasks)
+        cluster.close()
+        assert (
+            process.stderr.read()
+            == f"error: {address}: the connection to the scheduler was lost.\n"
+        )
+        assert process.wait() == 2
+
+
 def test_a_dask_cluster_outlives_a_killed_worker(corpus, unbroken, cluster):
+    cluster.scale(2)
+    cluster.wait_for_workers(2)
     address = cluster.scheduler_address
     with running("score", corpus, "-o", "out.csv", "--scheduler", address) as process:
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from threading import Lock, Thread
 from typing import Any, NamedTuple
@@ -128,11 +129,10 @@ def _dask_pool(address: str, tell: Callable[[str], None]) -> Iterator[Pool]:
         return BATCHES_PER_WORKER * max(len(client.nthreads()), 1)
 
     with client:
-        executor = client.get_executor(pure=False)
         try:
             if not client.nthreads():
                 tell(f"Waiting for a worker to join {address}.")
-            yield Pool(executor.submit, analyse_on_one_core, look_ahead)
+            yield Pool(partial(client.submit, pure=False), analyse_on_one_core, look_ahead)
         except KilledWorker:
             raise AnthroError(
                 f"{address}: one batch ended several workers in turn. Give each 2 GB of memory."

@@ -61,9 +61,10 @@ def _scored(
 
     def oldest() -> Iterator[tuple[Piece, Any]]:
         batch, future, key = pending.popleft()
+        results = future.result()
         if checkpoint and key:
-            checkpoint.add(key, future.result())
-        return zip(batch, future.result(), strict=True)
+            checkpoint.add(key, results)
+        return zip(batch, results, strict=True)
 
     for batch in work:
         texts = [piece.text for piece in batch]

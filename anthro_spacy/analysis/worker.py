@@ -28,8 +28,7 @@ def load_pipeline(settings: Settings) -> "Language":
 
     if settings.task == "turns":
         return load(exclude=["ner", *(c for c in COMPONENTS if c not in _TURN_COMPONENTS)])
-    on_device = {"anthro_classifier": {"device": settings.device}}
-    config = {"components": {name: on_device[name] for name in on_device if name in COMPONENTS}}
+    config = {"components": {"anthro_classifier": {"device": settings.device}}}
     nlp = load(exclude=["ner", _MLM, *_TURN_COMPONENTS], config=config)
     # Not through `config`, which would read a term's "${" as a variable.
     terms = {"extra_terms": list(settings.terms), "ignore_terms": list(settings.ignore_terms)}

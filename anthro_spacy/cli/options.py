@@ -7,6 +7,7 @@ A command takes a whole group of options through one parameter:
 """
 
 import inspect
+import logging
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -96,6 +97,8 @@ def execution_options(
         str | None, typer.Option(metavar="ADDRESS", help="Score on this Dask cluster.")
     ] = None,
 ) -> Execution:
+    # Dask logs tracebacks when it loses its scheduler, which the run reports in one line.
+    logging.getLogger("distributed.client").disabled = True
     return Execution(workers, scheduler)
 
 

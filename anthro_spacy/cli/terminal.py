@@ -67,11 +67,11 @@ def _mention_and_cues(row: Row) -> Text:
 
 _COLUMNS = {
     "mentions": [
-        _words("id", 2),
+        _words("id", 3),
         Column("mention + cue", _mention_and_cues, share=4),
         _number("score"),
         Column("label", _verdict, width=15),
-        Column("sentence", _marked_sentence, share=7),
+        Column("sentence", _marked_sentence, share=8),
     ],
     "texts": [
         _words("id"),
