@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 FOLDER = Path(__file__).parent
 TABLE = FOLDER / "cue_words.tsv"
@@ -37,11 +38,19 @@ def shipped_cues() -> Iterator[tuple[str, str, str]]:
 
 
 @cache
+def _read_guards() -> dict[str, Any]:
+    return tomllib.loads((FOLDER / "cue_guards.toml").read_text(encoding="utf8"))
+
+
+def human_occupations() -> frozenset[str]:
+    """The roles that name a person when a mention modifies them: 'AI researchers'."""
+    return frozenset(_read_guards()["occupations"].split())
+
+
 def shipped_guards() -> dict[tuple[str, str], frozenset[str]]:
     """(relation, cue) -> the neighbours that give it a technical sense."""
-    tables = tomllib.loads((FOLDER / "cue_guards.toml").read_text(encoding="utf8"))
     return {
         (relation, cue): frozenset(neighbours.split())
-        for relation, table in tables.items()
+        for relation, table in _read_guards()["technical"].items()
         for cue, neighbours in table.items()
     }

@@ -12,7 +12,7 @@ from .positions import ABSTRACT_ENDINGS
 from .quotation import is_quoted
 from .repairs import read_mention
 from .search import find_links
-from .tree import Word, head_among
+from .tree import Word, copy_parse, head_among, words_within
 
 __all__ = ["Attachment", "attachments", "describe_cue"]
 
@@ -39,9 +39,11 @@ def attachments(mention: Span) -> Iterator[Attachment]:
 def describe_cue(mention: Span, span: Span, category: str | None) -> Cue:
     """Give any cue its structure, negation and quotation. With no parse it has no structure."""
     noun, words = read_mention(mention)
-    inside = [word for word in words.values() if span.start <= word.i < span.end]
+    inside = words_within(span, words)
     head, structure = head_among(inside), None
-    if noun.dep and head:
+    if not head and len(span):  # It lies beyond the words around the mention.
+        head = head_among(words_within(span, copy_parse(span)))
+    elif noun.dep and head:
         links = [link for link in find_links(noun) if link.word in inside]
         if links:
             best = min(
@@ -50,11 +52,12 @@ def describe_cue(mention: Span, span: Span, category: str | None) -> Cue:
             head, structure = best.word, best.structure
         else:
             structure = _guess_structure(noun, head)
-    return Cue(span, structure, category, is_negated(head), is_quoted(span))
+    return Cue(span, structure, category, is_negated(head, noun), is_quoted(span))
 
 
 def _guess_structure(mention: Word, word: Word) -> str | None:
-    if word.text in ("like", "unlike", "than") or word.previous.text in ("like", "unlike", "than"):
+    """For a word that no rule reaches: by its part of speech and its side of the mention."""
+    if any(w.text in ("like", "unlike", "than") and not w.is_verb for w in (word, word.head)):
         return COMPARISON
     if word.is_adjective:
         return ADJECTIVE

@@ -41,7 +41,7 @@ def _opening(word: Word) -> Word:
             return NOWHERE if before.text == "well" and word.head.is_noun else before.previous
         return word if word.dep == "mark" and _is_bare_auxiliary(word.head) else NOWHERE
     if word.text == "way" and before.text in ("the", "same"):
-        return word if word.next.tag in ("DT", "NNS", "PRP") else NOWHERE
+        return before if word.next.tag in ("DT", "NNS", "PRP") else NOWHERE
     if word.text in ("to", "with", "from"):
         return before if before.lemma in COMPARING else NOWHERE
     return word if word.lemma in MATCHING and word.is_verb else NOWHERE
@@ -60,7 +60,9 @@ def _noun_phrase_after(marker: Word) -> list[Word]:
             words.append(word)
             if word.tag in ("NNS", "PRP") and word.dep != "compound":
                 break
-        elif (word.tag not in ("DT", "PRP$", "HYPH", "CD") and word.text not in ("that", "of")) or (words and word.tag != "HYPH"):
+        elif (word.tag not in ("DT", "PRP$", "HYPH", "CD") and word.text not in ("that", "of")) or (
+            words and word.tag != "HYPH"
+        ):
             break
     if words and words[-1].tag == "PRP" and words[-1].head.dependent("dobj", "ccomp", "xcomp"):
         return []  # 'faster than you expect it to'

@@ -14,8 +14,7 @@ def base_forms(word: Word, relation: str) -> list[str]:
     endings: tuple[tuple[str, str], ...]
     if relation in (DOES, UNDERGOES):
         forms.append(word.lemma)
-        # The lemmatizer guesses at verbs that it does not know: 'gaslighte'.
-        endings = _VERB_ENDINGS if not word.is_verb or word.lemma.endswith("e") else _PLURAL_ENDINGS
+        endings = _VERB_ENDINGS
     elif relation == IS:
         forms += [word.lemma] if word.is_adjective else []
         # 'Sadly, it fails' gives the writer's view.

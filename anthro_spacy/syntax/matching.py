@@ -6,7 +6,14 @@ from typing import NamedTuple
 from spacy.tokens import Span
 
 from ..extensions import Cue
-from ..lexicons.cue_lexicon import Phrase, index_cues, shipped_cues, shipped_guards, split_phrase
+from ..lexicons.cue_lexicon import (
+    Phrase,
+    human_occupations,
+    index_cues,
+    shipped_cues,
+    shipped_guards,
+    split_phrase,
+)
 from .forms import base_forms, hyphenated
 from .links import ACTS_AS, COMPARISON, DOES, HAS, IS, RESEMBLES, UNDERGOES, Link
 from .negation import is_negated
@@ -39,6 +46,7 @@ class CueFinder:
         self.index = index_cues([*extra, *shipped_cues()])
         unguarded = {cue for cue, _, _ in extra}
         self.guards = {key: v for key, v in shipped_guards().items() if key[1] not in unguarded}
+        self.occupations = human_occupations() - unguarded
 
     def find(self, mention: Span) -> list[Cue]:
         noun, _ = read_mention(mention)
@@ -49,12 +57,12 @@ class CueFinder:
             if match := self._match(link, noun, links):
                 span = mention.doc[match.first.i : match.last.i + 1]
                 if not any(_overlap(span, other) for other in (mention, *(c.span for c in cues))):
-                    negated = is_negated(link.word)
+                    negated = is_negated(link.word, noun)
                     cues.append(Cue(span, link.structure, match.category, negated, is_quoted(span)))
         return cues
 
     def _is_role(self, word: Word) -> bool:
-        return any(self._phrases_at(word, ACTS_AS))
+        return word.lemma not in self.occupations and any(self._phrases_at(word, ACTS_AS))
 
     def _match(self, link: Link, mention: Word, links: list[Link]) -> Match | None:
         if link.relation == RESEMBLES:
@@ -62,6 +70,9 @@ class CueFinder:
         word, relation = link.word, link.relation
         if link.via:
             return self._match_with_preposition(link)
+        modified = word.i > mention.i and word in mention.ancestors()
+        if relation == ACTS_AS and modified and not self._is_role(word):
+            return None
         parts = hyphenated(word, mention)
         if len(parts) > 1:
             return self._match_hyphenated(parts, relation)
@@ -105,7 +116,9 @@ class CueFinder:
             for phrase, category in self.index.get((relation, form), ()):
                 if len(phrase) == 1 and self._is_guarded(word, relation, form):
                     continue
-                if last := _end_of(phrase, word, relation):
+                last = _end_of(phrase, word, relation)
+                # 'is said to fail' is not 'say to'.
+                if last and not (relation == UNDERGOES and last.tag == "TO"):
                     yield Match(word, last, category)
 
     def _is_guarded(self, word: Word, relation: str, form: str) -> bool:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from .predicates import CAPACITIES, LIGHT_VERBS, POSSESSION_VERBS
-from .tree import NOWHERE, Word, word_set
+from .tree import NOWHERE, QUOTES, Word, word_set
 
 NEGATORS = word_set("not n't nt never neither nor hardly scarcely cannot")
 ADDITIVES = word_set("only just merely simply")
-NEGATIVE_NOUN_PHRASES = word_set("no neither none nothing nobody zero")
+NEGATIVE_NOUN_PHRASES = word_set("no neither none nothing nobody")
 # Words that deny their complement.
 DENYING = word_set(
     """fail failure lack unable inability incapable without absence devoid deny doubt refuse
@@ -21,8 +21,10 @@ TRANSPARENT = word_set(
 )
 
 
-def is_negated(word: Word) -> bool:
+def is_negated(word: Word, mention: Word) -> bool:
     """Collect the denials from the word up to its clause: two of them cancel out."""
+    if mention.dep == "compound" and mention.head is word and word.dep != "attr":
+        return False  # 'without [AI] tutors' does not deny that the AI is a tutor.
     denials: set[Word] = set()
     for scope in _scopes(word):
         denials.update(denial for denial in _denials_at(scope) if denial.i < word.i)
@@ -43,18 +45,26 @@ def _scopes(word: Word) -> Iterator[Word]:
 
 def _denials_at(word: Word) -> Iterator[Word]:
     before = word.previous
-    while before.tag in ("DT", "``", "HYPH") and before.text not in NEGATORS | {"no"}:
+    while before.text in ("a", "an", "the", "any") or before.text in QUOTES or before.is_hyphen:
         before = before.previous
+    if before.text == "non":
+        yield before
     for near in (before, *word.children):
-        if (near.text in NEGATORS and near.next.text not in ADDITIVES) or (near.text in ("no", "non", "zero") and near.dep != "intj"):
+        if _is_negator(near):
             yield near
         elif near.previous.text == "no" and near.text in ("longer", "more", "way"):
             yield near.previous
-        elif near.dep in ("nsubj", "nsubjpass") and near.head is word and _is_negative_phrase(near):
-            yield near
+    if _is_negative_phrase(word.subject):
+        yield word.subject
     for last in (before, word):
         if (last.previous.text, last.text) in DENYING_PAIRS:
             yield last.previous
+
+
+def _is_negator(word: Word) -> bool:
+    if word.text == "no":
+        return word.dep != "intj"
+    return word.text in NEGATORS and word.next.text not in ADDITIVES and word.previous.text != "why"
 
 
 def _is_negative_phrase(noun: Word) -> bool:

@@ -11,7 +11,7 @@ from .predicates import (
     predicate,
     roles_after_as,
 )
-from .referents import NOUN_MODIFIERS
+from .referents import NOUN_MODIFIERS, modified_noun
 from .tree import Word, word_set
 
 ABSTRACT_ENDINGS = (
@@ -36,14 +36,21 @@ OBJECT_CONTROL = word_set(
 )
 
 
+TAKING_OBJECTS = word_set(
+    """understanding knowledge awareness perception fear view opinion love grasp criticism distrust
+    confidence faith belief insight expertise"""
+)
+
+
 def subject(noun: Word) -> Iterator[Link]:
     """'[The model] believes', '[the model] was fooled', 'we make [it] honest'."""
     verb = noun.head
     yield from predicate(verb, passive=noun.dep == "nsubjpass")
-    if verb.dep in ("ccomp", "xcomp") and verb.tag not in ("VBZ", "VBP", "VBD"):
-        # The parser reads 'ask [it] to explain' as a clause with a subject.
-        if verb.dependent("aux").text in ("", "to") and not verb.dependent("mark", "auxpass"):
-            yield Link(verb.head, VERB_OBJECT, UNDERGOES)
+    # The parser reads 'ask [it] to explain' as a clause with a subject.
+    finite = verb.tag in ("VBZ", "VBP", "VBD") or verb.dependent("aux").text not in ("", "to")
+    marked = verb.dependent("mark", "auxpass")
+    if verb.dep in ("ccomp", "xcomp") and not marked and not finite:
+        yield Link(verb.head, VERB_OBJECT, UNDERGOES)
 
 
 def direct_object(noun: Word) -> Iterator[Link]:
@@ -95,6 +102,8 @@ def prepositional_object(noun: Word) -> Iterator[Link]:
     governor = preposition.head
     if not governor:
         return
+    if preposition.text == "by" and preposition.previous.tag == "VBN":
+        governor = preposition.previous
     if preposition.text == "by" and not governor.is_noun:
         yield from _with_earlier_verbs(governor, DOES)
         if governor.lemma in LIGHT_VERBS | POSSESSION_VERBS:
@@ -103,19 +112,26 @@ def prepositional_object(noun: Word) -> Iterator[Link]:
         return
     if preposition.text == "for":
         yield from _infinitive_after(noun)
-    if not governor.is_verb and preposition.text in ("of", "in", "within"):
+    if preposition.text == "of":
+        yield from roles_after_as(governor)
+    if preposition.text in ("of", "in", "within") and _is_owned(governor):
         yield from possession(governor)
         while governor.dep == "conj" and governor.head.is_noun:
             governor = governor.head
             yield from possession(governor)
-        if preposition.text == "of":
-            yield from roles_after_as(governor)
-    # The parser often hangs the preposition on the verb's object, or the other way round.
+        # The parser often hangs the preposition on the verb's object, or the other way round.
     for word in (preposition.head, preposition.previous, preposition.head.head):
         if word is not preposition.head.head or preposition.head.dep == "dobj":
             yield Link(word, VERB_OBJECT, UNDERGOES, preposition)
     if governor.lemma in ("think", "refer", "rely"):
         yield from roles_after_as(governor)
+
+
+def _is_owned(noun: Word) -> bool:
+    """In 'our understanding of [LLMs]' and 'a fear of [AI]', the mention is the object."""
+    if noun.is_verb or noun.dependent("poss"):
+        return False
+    return noun.lemma not in TAKING_OBJECTS or noun.dependent("det").text == "the"
 
 
 def possessor(noun: Word) -> Iterator[Link]:
@@ -126,9 +142,7 @@ def possessor(noun: Word) -> Iterator[Link]:
 
 def noun_modifier(noun: Word) -> Iterator[Link]:
     """'an [AI] tutor' names a role and '[LLM] reasoning' a possession: the likelier is first."""
-    head = noun.head
-    if head.text in ("based", "powered", "driven"):
-        head = head.head
+    head = modified_noun(noun)
     role = [Link(head, ROLE, ACTS_AS)]
     owned = list(possession(head)) if head is noun.head else []
     yield from owned + role if head.lemma.endswith(ABSTRACT_ENDINGS) else role + owned

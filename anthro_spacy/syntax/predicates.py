@@ -20,7 +20,7 @@ from .tree import Word, word_set
 COPULAS = word_set("be become seem appear remain stay sound look prove get grow turn act")
 POSSESSION_VERBS = word_set(
     """have possess lack show exhibit display demonstrate develop acquire gain lose hold harbor
-    harbour retain bear"""
+    harbour retain bear manifest encode store"""
 )
 # With these the object carries the meaning: 'makes decisions', 'gives advice'.
 LIGHT_VERBS = word_set(
@@ -29,7 +29,8 @@ LIGHT_VERBS = word_set(
 CAPACITIES = word_set(
     """ability inability capability capacity skill power potential tendency propensity
     willingness failure attempt effort process performance level sense kind form degree sign lack
-    set behavior behaviour competence proficiency step style pattern trace chain amount strength limitation"""
+    set behavior behaviour competence proficiency step style pattern trace chain amount strength
+    limitation range element mechanism accuracy duty trait"""
 )
 ROLE_NOUNS = word_set("role part job position")
 
@@ -40,28 +41,38 @@ def predicate(word: Word, passive: bool = False) -> Iterator[Link]:
         return
     passive = passive or bool(word.dependent("auxpass"))
     if word.is_adjective or (word.is_noun and word.dep in ("ccomp", "oprd")):
-        yield from complement(word)
-        if not word.dependent("dobj", "aux", "mark", "ccomp", "xcomp"):
+        if not word.dependent("dobj", "aux", "mark", "ccomp"):
+            yield from complement(word)
             return
+        yield Link(word, ADJECTIVE, IS)
     if passive:
         yield Link(word, VERB_OBJECT, UNDERGOES)
         yield Link(word, ADJECTIVE, IS)
     elif word.lemma != "be":
         yield Link(word, VERB_SUBJECT, DOES)
+        if word.tag == "VBN" and word.previous.lemma in COPULAS:  # 'seems flustered'
+            yield Link(word, ADJECTIVE, IS)
     has_object = bool(word.dependent("dobj")) and not passive
     for child in word.children:
-        if (child.dep in ("acomp", "attr", "oprd") and not has_object) or (child.dep == "dobj" and word.lemma in COPULAS - {"get", "prove", "turn"}):
+        if child.text == "far" and child.next.text == "from":
+            yield from complement(child.next.dependent("pobj", "amod", "pcomp"))
+        elif (child.dep in ("acomp", "attr", "oprd") and not has_object) or (
+            child.dep == "dobj" and word.lemma in COPULAS - {"get", "prove", "turn"}
+        ):
             yield from complement(child)
         elif child.dep == "dobj":
             yield from _object(child)
         elif child.dep == "aux" and child.lemma in ("help", "enjoy", "dare"):
             yield Link(child, VERB_SUBJECT, DOES)
+        elif child.dep == "advmod" and child.i < word.subject.i:
+            continue  # 'Sadly [it] fails' gives the writer's view.
         elif child.dep == "advmod" and child.is_adjective:
             yield from complement(child)
         elif child.dep == "advmod" and not passive:
             yield from (Link(adverb, VERB_SUBJECT, IS) for adverb in child.with_conjuncts())
         elif child.dep == "prep" and not (passive and child.text in ("by", "without", "after")):
             yield from _gerunds(child)
+            yield from _manner(child)
         elif child.dep in ("xcomp", "advcl", "conj", "dep") and _shares_subject(child, passive):
             inherits = passive and child.dep == "conj" and not child.dependent("aux", "dobj")
             yield from predicate(child, child.tag == "VBN" and (inherits or child.dep == "advcl"))
@@ -70,12 +81,28 @@ def predicate(word: Word, passive: bool = False) -> Iterator[Link]:
 
 
 def _shares_subject(clause: Word, passive: bool) -> bool:
-    if clause.subject:
+    if clause.subject or _follows_own_subject(clause):
         return False
+    if clause.i < clause.head.i and (clause.next.text == ":" or clause.previous.text == "to"):
+        return clause.lemma != "be" and clause.next.text != ":"  # 'To be honest', 'Warning:'
     if clause.dep == "xcomp" and clause.head.dependent("dobj"):
         # In 'it asks users to think', the users do the thinking.
         return clause.head.lemma in ("use", "have", "take", "promise", "spend")
     return not (passive and clause.dep == "advcl" and clause.tag == "VBG")
+
+
+def _follows_own_subject(verb: Word) -> bool:
+    """'and the robot wonders', where the parser took 'robot' for a modifier."""
+    return verb.dep == "conj" and verb.is_noun and bool(verb.dependent("det", "compound", "poss"))
+
+
+def _manner(preposition: Word) -> Iterator[Link]:
+    """'[it] answers with empathy', '[it] engages in deception'."""
+    if preposition.text in ("with", "without") or preposition.head.lemma == "engage":
+        for noun in preposition.dependents("pobj"):
+            bare = noun.tag == "NN" and not noun.dependent("det", "compound", "poss")
+            if bare and not (preposition.text == "without" and noun.text.endswith("ing")):
+                yield from possession(noun, VERB_SUBJECT)
 
 
 def _object(noun: Word) -> Iterator[Link]:
@@ -94,9 +121,10 @@ def _object(noun: Word) -> Iterator[Link]:
 def _gerunds(preposition: Word) -> Iterator[Link]:
     """'[it] wins by cheating', '[it] is good at lying'."""
     for gerund in preposition.dependents("pcomp", "pobj"):
-        if gerund.text.endswith("ing") and not gerund.subject and not gerund.dependent("det"):
-            if gerund.is_verb or preposition.text in ("at", "by", "without"):
-                yield from predicate(gerund)
+        bare = gerund.text.endswith("ing") and not gerund.subject and not gerund.dependent("det")
+        verbal = gerund.is_verb or preposition.text in ("at", "by", "without")
+        if bare and verbal and preposition.text != "as":
+            yield from predicate(gerund)
 
 
 def complement(word: Word) -> Iterator[Link]:
@@ -128,16 +156,20 @@ def complement(word: Word) -> Iterator[Link]:
 
 def roles_after_as(word: Word) -> Iterator[Link]:
     """'[it] serves as a tutor', 'regard [it] as conscious'."""
-    after = word.next.next if word.next.is_hyphen else word.next
-    for marker in dict.fromkeys((*word.children, after)):
-        if marker.text != "as" or marker.previous.text == "such":
-            continue
-        if marker.next.is_hyphen:  # 'LLM-as-a-judge'
-            role = marker.next.next
-            yield Link(role.next.next if role.text in ("a", "an") else role, ROLE, ACTS_AS)
-        elif marker.previous.previous.text != "as":
-            for role in marker.dependents("pobj", "amod", "pcomp"):
-                yield from complement(role)
+    for child in word.children:
+        yield from roles_after(child)
+
+
+def roles_after(marker: Word) -> Iterator[Link]:
+    """The roles that `marker` introduces, if it is the 'as' of a role."""
+    if marker.text != "as" or marker.previous.text == "such":
+        return
+    if marker.next.is_hyphen:  # 'LLM-as-a-judge'
+        role = marker.next.next
+        yield Link(role.next.next if role.text in ("a", "an") else role, ROLE, ACTS_AS)
+    elif marker.previous.previous.text != "as":
+        for role in marker.dependents("pobj", "amod", "pcomp"):
+            yield from predicate(role) if role.tag == "VBG" else complement(role)
 
 
 def modifiers(noun: Word) -> Iterator[Link]:
@@ -190,6 +222,8 @@ def _gap(verb: Word) -> Iterator[Link]:
 
 def possession(noun: Word, structure: str = GENITIVE) -> Iterator[Link]:
     """'[its] beliefs', '[its] reasoning skills', '[its] ability to understand'."""
+    if noun.dependent("amod", "compound").text in ("human", "user", "public"):
+        return  # 'a [model] with human preferences'
     yield Link(noun, structure, HAS)
     capacity = noun.lemma in CAPACITIES
     for child in noun.children:

@@ -19,7 +19,8 @@ _DOUBLE = re.compile(
 )
 _SINGLE = re.compile(
     rf"(?P<opens>(?<!['`]){_STARTS}['‘`](?![\s'`]|\d\ds?\b|(?:em|tis|til|cause|n|s)\b))"
-    r"|(?P<unsure>(?:(?<=[s\d])|(?<=in))['’](?![\w']))|(?P<closes>(?<=[^\s'])['’](?![\w'])|(?<=\w)`)"
+    r"|(?P<unsure>(?:(?<=[s\d])|(?<=in))['’](?![\w']))"
+    r"|(?P<closes>(?<=[^\s'])['’](?![\w'])|(?<=\w)`)"
 )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from .tree import Word, word_set
+from .tree import NOWHERE, Word, word_set
 
 KINDS = word_set(
     """model system agent chatbot bot tool algorithm program software app application assistant
@@ -21,17 +21,25 @@ def wider_phrases(noun: Word, is_role: Callable[[Word], bool]) -> Iterator[Word]
     """The noun, then each phrase whose place in the clause it shares, from the inside out."""
     while noun:
         yield noun
-        head = noun.head
-        if (noun.dep in ("conj", "appos") and not head.is_verb) or (noun.dep in NOUN_MODIFIERS and (head.lemma in KINDS or is_role(head))):
-            noun = head
-        elif noun.dep in NOUN_MODIFIERS and head.text in ("based", "powered", "driven"):
-            if not (head.head.lemma in KINDS or is_role(head.head)):
-                return
-            noun = head.head
-        elif noun.dep == "pobj" and (_gives_example(head) or _takes_part(head)):
-            noun = head.head
-        else:
-            return
+        noun = _wider_phrase(noun, is_role)
+
+
+def _wider_phrase(noun: Word, is_role: Callable[[Word], bool]) -> Word:
+    head = noun.head
+    if noun.dep in ("conj", "appos") and not head.is_verb:
+        return head
+    if noun.dep in NOUN_MODIFIERS:
+        head = modified_noun(noun)
+        return head if head.lemma in KINDS or is_role(head) else NOWHERE
+    if noun.dep == "pobj" and (_gives_example(head) or _takes_part(head)):
+        return head.head
+    return NOWHERE
+
+
+def modified_noun(modifier: Word) -> Word:
+    """'an [AI] tutor', 'an [AI]-powered tutor'."""
+    head = modifier.head
+    return head.head if head.text in ("based", "powered", "driven") else head
 
 
 def _gives_example(preposition: Word) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from .comparisons import comparisons
-from .links import UNDERGOES, Link
+from .links import ACTS_AS, ROLE, UNDERGOES, Link
 from .positions import RULES
-from .predicates import complement, modifiers, possession, roles_after_as
+from .predicates import complement, modifiers, possession, roles_after, roles_after_as
 from .pronouns import pronouns_for
 from .referents import wider_phrases
 from .tree import Word
@@ -32,10 +32,13 @@ def _descriptions(phrases: list[Word]) -> Iterator[Link]:
     for inner, noun in zip([None, *phrases], phrases, strict=False):
         if inner and inner.dep == "conj":
             continue
+        if inner and inner.dep == "pobj":  # 'tutors such as [Khanmigo]'
+            yield Link(noun, ROLE, ACTS_AS)
         yield from modifiers(noun)
         yield from roles_after_as(noun)
+        yield from roles_after(noun.next.next if noun.next.is_hyphen else noun.next)
         for other in noun.dependents("appos"):
-            if other not in phrases and noun.next.text in (",", ":", "(", "—", "–", "-"):
+            if other not in phrases and noun.next.text in (",", ":", "(", "—", "–"):
                 yield from complement(other)
         for owned in noun.objects_of("with", "without"):
             yield from possession(owned)

@@ -15,6 +15,9 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+QUOTES = word_set("\" ' “ ” ‘ `` '' `")
+
+
 class Word:
     """A token in the copy. `NOWHERE` is the head of a root and the neighbour of an edge."""
 
@@ -48,7 +51,7 @@ class Word:
 
     @property
     def is_hyphen(self) -> bool:
-        return self.text == "-" and self.tag != ":" and bool(self.previous and self.next)
+        return self.text == "-" and bool(self.previous and self.next)
 
     def dependents(self, *deps: str) -> list["Word"]:
         return [child for child in self.children if child.dep in deps]
@@ -97,6 +100,8 @@ class Word:
 
     def attach(self, head: "Word", dep: str) -> None:
         """Move this word under `head`. A head that lay below it first takes its place."""
+        if not self or head is self:
+            return
         if self in head.ancestors():
             head.attach(self.head, self.dep)
         if self.head:
@@ -119,6 +124,8 @@ def copy_parse(span: Span) -> dict[int, Word]:
         if token.is_space:
             continue
         text = token.lower_.replace("’", "'")
+        if text == "-" and token.whitespace_:
+            text = "–"
         word = Word(token.i, text, token.lemma_.lower() or text, token.tag_, token.dep_)
         word.previous, word.next = last, NOWHERE
         if last:
@@ -145,6 +152,10 @@ def _surroundings(span: Span) -> list[Token]:
             break
         tokens.append(token)
     return tokens
+
+
+def words_within(span: Span, words: dict[int, Word]) -> list[Word]:
+    return [word for word in words.values() if span.start <= word.i < span.end]
 
 
 def head_among(words: list[Word]) -> Word:
