@@ -77,7 +77,7 @@ def _masked_text(mask: Span, text: str) -> MaskedText:
     previous, following = neighbours_of(sentence)
     return MaskedText(
         before=text[start : mask.start_char],
-        after=text[mask.end_char : end],
+        after=(text[mask.end_char : end],),
         previous=text[previous.start_char : previous.end_char][-CONTEXT_CHARS:],
         following=text[following.start_char : following.end_char][:CONTEXT_CHARS],
     )

@@ -1,14 +1,24 @@
-"""Inference through a BERT or RoBERTa encoder, without the work that padding would waste."""
+"""Run a BERT or RoBERTa encoder, without the work that padding would waste."""
 
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 from typing import Any
 
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
 SUPPORTED_TYPES = ("bert", "roberta")
+
+
+def plain_text_tokenizer(tokenizer: Any) -> Tokenizer:
+    """A copy of the tokenizer that reads '[MASK]' or '<s>' in a text as ordinary characters."""
+    plain = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+    plain.encode_special_tokens = True
+    plain.no_padding()
+    plain.no_truncation()
+    return plain
 
 
 def encode(encoder: Any, rows: Sequence[Sequence[int]], at: Sequence[int] | None = None) -> Tensor:

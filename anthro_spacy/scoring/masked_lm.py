@@ -2,28 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import gelu, linear
 
 from ..downloads import find_transformer
 from ..errors import AnthroError
-from .encoder import SUPPORTED_TYPES, encode
+from .encoder import SUPPORTED_TYPES, encode, plain_text_tokenizer
 from .runtime import batches_by_length, fit_window, piece_budget
 
 MAX_PIECES = 512
-
-
-def plain_text_tokenizer(tokenizer: Any) -> Tokenizer:
-    """A copy of the tokenizer that reads '[MASK]' or '<s>' in a text as ordinary characters."""
-    plain = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
-    plain.encode_special_tokens = True
-    plain.no_padding()
-    plain.no_truncation()
-    return plain
 
 
 class MaskedLM:
@@ -53,8 +42,14 @@ class MaskedLM:
         self._plain = plain_text_tokenizer(self.tokenizer)
         self.max_pieces = min(MAX_PIECES, network.config.max_position_embeddings)
 
-    def pieces(self, text: str) -> list[int]:
-        return self._plain.encode(text, add_special_tokens=False).ids
+    def pieces(self, *parts: str) -> list[int]:
+        """The word pieces of the parts, with a mask between each two."""
+        ids: list[int] = []
+        for part in parts:
+            # RoBERTa's mask token swallows the white space before it.
+            ids += self._plain.encode(part.rstrip(), add_special_tokens=False).ids
+            ids.append(self.tokenizer.mask_token_id)
+        return ids[:-1]
 
     def masked_row(self, before: list[int], after: list[int], spare: int = 0) -> list[int]:
         """The pieces around a mask, cut to the model's length less `spare`."""
@@ -64,7 +59,7 @@ class MaskedLM:
     def logits(
         self, rows: Sequence[list[int]], batch_size: int, only: list[int] | None = None
     ) -> Iterator[tuple[list[int], Tensor]]:
-        """Batches of (row indices, logits at the mask), over the vocabulary or `only` some ids."""
+        """Batches of (indices, logits at the first mask), for all ids or `only` some."""
         decoder = self.network.get_output_embeddings()
         chosen = slice(None) if only is None else only
         lengths = [len(row) for row in rows]

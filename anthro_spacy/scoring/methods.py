@@ -25,10 +25,13 @@ ANIMACY_TABLE = "animacy.tsv"
 
 
 class MaskedText(NamedTuple):
-    """A sentence on each side of its mask, and the sentences around it."""
+    """A sentence on each side of its mask, and the sentences around it.
+
+    `after` has several parts where later words are masked too, as in the published tables.
+    """
 
     before: str
-    after: str
+    after: tuple[str, ...]
     previous: str = ""
     following: str = ""
 
@@ -82,8 +85,7 @@ class AnthroScore(Method):
     NON_HUMAN = ("it", "its", "It", "Its")
 
     def _row(self, lm: MaskedLM, text: MaskedText) -> list[int]:
-        # RoBERTa's mask token swallows the white space before it.
-        row = lm.masked_row(lm.pieces(text.before.rstrip()), lm.pieces(text.after), spare=2)
+        row = lm.masked_row(lm.pieces(text.before), lm.pieces(*text.after), spare=2)
         return [lm.tokenizer.cls_token_id, *row, lm.tokenizer.sep_token_id]
 
     def _needed_ids(self, lm: MaskedLM) -> list[int]:
@@ -120,7 +122,7 @@ class AtypicalAnimacy(Method):
         separator = lm.tokenizer.sep_token_id
         return lm.masked_row(
             [*lm.pieces(text.previous), separator, *lm.pieces(text.before)],
-            [*lm.pieces(text.after), separator, *lm.pieces(text.following)],
+            [*lm.pieces(*text.after), separator, *lm.pieces(text.following)],
         )
 
     def _from_logits(self, lm: MaskedLM, logits: Tensor) -> Tensor:

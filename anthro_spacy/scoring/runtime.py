@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import torch
 from thinc.api import get_torch_default_device
 
 from ..errors import AnthroError
+
+T = TypeVar("T")
 
 # On a CPU a larger batch falls out of the cache and runs slower.
 CPU_BATCH_PIECES = 1024
@@ -46,7 +49,7 @@ def batches_by_length(lengths: Sequence[int], size: int, pieces: int) -> Iterato
         yield batch
 
 
-def fit_window(before: list[int], after: list[int], room: int) -> tuple[list[int], list[int]]:
+def fit_window(before: list[T], after: list[T], room: int) -> tuple[list[T], list[T]]:
     """Keep the `room` word pieces nearest the gap; a short side leaves its share to the other."""
     left = min(len(before), max(room // 2, room - len(after)))
     return before[len(before) - left :], after[: room - left]
