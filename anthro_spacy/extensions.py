@@ -92,7 +92,10 @@ def set_mentions(doc: Doc, mentions: Iterable[tuple[Span, str]]) -> None:
         del doc.user_data[key]
     if not has_given_mentions(doc):
         doc.spans[ENTITIES_KEY] = SpanGroup(
-            doc, name=ENTITIES_KEY, attrs={_FOUND_BY: "en_anthro"}, spans=[span for span, _ in pairs]
+            doc,
+            name=ENTITIES_KEY,
+            attrs={_FOUND_BY: "en_anthro"},
+            spans=[span for span, _ in pairs],
         )
     doc.spans[CUES_KEY] = []
     _write(_WHOLE_DOC, doc[:])

@@ -17,6 +17,7 @@ COMPONENTS = (
     "anthro_structure_matcher",
     "minimal_masker",
     "mlm_animacy_scorer",
+    "anthro_classifier",
     "humanness_features",
     "humanness_textcat",
 )

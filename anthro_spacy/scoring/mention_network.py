@@ -1,0 +1,161 @@
+"""The classifier's network: an encoder that reads a sentence with the mention's name hidden."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import srsly
+import torch
+from spacy.util import registry
+from thinc.api import Model, PyTorchShim
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from ..errors import AnthroError
+from ..vocabulary import CATEGORIES, LABELS
+from .encoder import SUPPORTED_TYPES, encode, plain_text_tokenizer
+from .runtime import fit_window
+from .weights import dump_weights, load_weights
+
+# Stands in for every mention, so that the wording decides and the name cannot.
+PLACEHOLDER = "[ ai ]"
+
+
+class Pieces(NamedTuple):
+    """One mention's input. Offsets are those of the text; None where a piece is not from it."""
+
+    ids: list[int]
+    offsets: list[tuple[int, int] | None]
+    centre: int
+
+
+class Logits(NamedTuple):
+    """A batch's outputs: one row a mention, then padded to one column a word piece."""
+
+    label: Tensor
+    cue: Tensor
+    category: Tensor
+
+
+class Head(nn.Module):
+    """Scores each piece as a cue, and labels the mention from itself and its likeliest cues."""
+
+    PADDING = -1e4
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.cue = nn.Linear(width, 1)
+        self.category = nn.Linear(width, len(CATEGORIES))
+        self.label = nn.Linear(2 * width, len(LABELS))
+        nn.init.constant_(self.cue.bias, -3.0)
+
+    def forward(self, hidden: Tensor, rows: Sequence[Pieces]) -> Logits:
+        lengths = [len(row.ids) for row in rows]
+        starts = accumulate(lengths[:-1], initial=0)
+        mention = hidden[[start + row.centre for start, row in zip(starts, rows, strict=True)]]
+        states = pad_sequence(list(hidden.split(lengths)), batch_first=True)
+        cue_rows = list(self.cue(hidden).squeeze(1).split(lengths))
+        cue = pad_sequence(cue_rows, batch_first=True, padding_value=self.PADDING)
+        evidence = (cue.softmax(dim=1).unsqueeze(1) @ states).squeeze(1)
+        return Logits(self.label(torch.cat([mention, evidence], dim=1)), cue, self.category(states))
+
+
+@registry.architectures("anthro_spacy.MentionClassifier.v1")
+def build_mention_classifier(name: str, max_pieces: int) -> Model:
+    """`name` is the BERT or RoBERTa encoder that training starts from."""
+    from spacy_transformers import TransformerModel
+    from spacy_transformers.span_getters import get_doc_spans
+
+    transformer = TransformerModel(name, get_doc_spans, {}, {})
+    return Model(
+        "mention_classifier",
+        _forward,
+        init=_init,
+        layers=[transformer],
+        attrs={"max_pieces": max_pieces},
+    )
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    transformer: Any = model.layers[0]
+    transformer.initialize()
+    kind = transformer.transformer.config.model_type
+    if kind not in SUPPORTED_TYPES:
+        raise AnthroError(f"The classifier needs a BERT or RoBERTa encoder, not a {kind} one.")
+    _attach_head(model)
+
+
+def _attach_head(model: Model) -> None:
+    transformer: Any = model.layers[0]
+    encoder = transformer.transformer
+    encoder.pooler = None
+    # Frozen word embeddings halve the optimizer's work and keep unseen words in their places.
+    encoder.get_input_embeddings().requires_grad_(False)
+    model.shims[:] = [PyTorchShim(Head(encoder.config.hidden_size), device=encoder.device)]
+    model.attrs["tokenizer"] = plain_text_tokenizer(transformer.tokenizer)
+
+
+def has_weights(model: Model) -> bool:
+    return bool(model.shims)
+
+
+def torch_modules(model: Model) -> nn.ModuleDict:
+    transformer: Any = model.layers[0]
+    return nn.ModuleDict({"encoder": transformer.transformer, "head": model.shims[0]._model})
+
+
+def _forward(model: Model, rows: Sequence[Pieces], is_train: bool) -> tuple[Logits, Callable]:
+    """The callback takes the loss, a torch scalar, and leaves the gradients for the optimizer."""
+    modules = torch_modules(model)
+    if modules["encoder"].training != is_train:
+        modules.train(is_train)
+    with torch.set_grad_enabled(is_train):
+        logits = modules["head"](encode(modules["encoder"], [row.ids for row in rows]), rows)
+    return logits, Tensor.backward
+
+
+def to_pieces(model: Model, text: str, window: tuple[int, int], gap: tuple[int, int]) -> Pieces:
+    """The `window` of the text, with the placeholder in the `gap`."""
+    tokenizer: Tokenizer = model.attrs["tokenizer"]
+
+    def split(start: int, end: int) -> list[tuple[int, tuple[int, int] | None]]:
+        found = tokenizer.encode(text[start:end], add_special_tokens=False)
+        offsets = [(start + first, start + last) for first, last in found.offsets]
+        return list(zip(found.ids, offsets, strict=True))
+
+    first, *placeholder, last = [(piece, None) for piece in tokenizer.encode(PLACEHOLDER).ids]
+    room = model.attrs["max_pieces"] - len(placeholder) - 2
+    before, after = fit_window(split(window[0], gap[0]), split(gap[1], window[1]), room)
+    pieces = [first, *before, *placeholder, *after, last]
+    centre = 1 + len(before) + len(placeholder) // 2
+    return Pieces([piece for piece, _ in pieces], [offsets for _, offsets in pieces], centre)
+
+
+def dump_network(model: Model) -> dict[str, bytes]:
+    """The files that hold the whole network, so that loading needs no download."""
+    modules = torch_modules(model)
+    config = modules["encoder"].config.to_dict()
+    config.pop("_name_or_path", None)
+    return {
+        "encoder.json": srsly.json_dumps(config, indent=2).encode("utf8"),
+        "tokenizer.json": model.attrs["tokenizer"].to_str().encode("utf8"),
+        "weights.safetensors": dump_weights(modules.state_dict()),
+    }
+
+
+def load_network(model: Model, files: dict[str, bytes]) -> None:
+    from spacy_transformers.data_classes import HFObjects
+    from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
+    from transformers.initialization import no_init_weights
+
+    config: Any = srsly.json_loads(files["encoder.json"])
+    with no_init_weights():
+        encoder = AutoModel.from_config(AutoConfig.for_model(**config))
+    backend = Tokenizer.from_str(files["tokenizer.json"].decode("utf8"))
+    transformer = model.layers[0]
+    transformer.attrs["has_transformer"] = False
+    objects = HFObjects(PreTrainedTokenizerFast(tokenizer_object=backend), encoder, None)
+    transformer.attrs["set_transformer"](transformer, objects)
+    _attach_head(model)
+    torch_modules(model).load_state_dict(load_weights(files["weights.safetensors"]), assign=True)

@@ -1,0 +1,52 @@
+"""Round a trained classifier to int8, calibrate it on labelled mentions, and save it."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from sklearn.linear_model import LogisticRegression
+from spacy.tokens import DocBin
+
+from ..about import PIPELINE_DIR
+from ..extensions import get_mentions
+from ..scoring.mention_network import torch_modules
+from ..scoring.weights import round_to_int8
+from ..verdicts import Calibration, log_odds
+from ..vocabulary import ANTHROPOMORPHIC, INCONCLUSIVE
+from .steps import run_step
+
+NAME = "anthro_classifier"
+# The band is as wide as it can be while holding at most this share of the clear mentions.
+CLEAR_IN_BAND = 0.06
+
+
+def calibrate(odds: np.ndarray, labels: np.ndarray) -> Calibration:
+    """Fit Platt scaling, in which an inconclusive mention counts half for each side."""
+    is_clear = labels != INCONCLUSIVE
+    target = np.where(is_clear, labels == ANTHROPOMORPHIC, 0.5)
+    platt = LogisticRegression(C=100).fit(
+        np.concatenate([odds, odds])[:, None],
+        np.repeat([1, 0], len(odds)),
+        sample_weight=np.concatenate([target, 1 - target]),
+    )
+    distance = np.abs(platt.predict_proba(odds[is_clear, None])[:, 1] - 0.5)
+    reach = np.floor(100 * np.quantile(distance, CLEAR_IN_BAND)) / 100
+    band = round(float(0.5 - reach), 2), round(float(0.5 + reach), 2)
+    return Calibration(round(platt.coef_.item(), 3), round(platt.intercept_.item(), 3), band)
+
+
+def main(trained: Path, dev: Path, output: Path = PIPELINE_DIR / NAME) -> None:
+    nlp = spacy.load(trained)
+    classifier: Any = nlp.get_pipe(NAME)
+    round_to_int8(torch_modules(classifier.model))
+    docs = list(DocBin().from_disk(dev).get_docs(nlp.vocab))
+    odds = np.array([log_odds(prediction) for prediction in classifier.predict(docs)])
+    labels = np.array([mention.label_ for doc in docs for mention in get_mentions(doc)])
+    classifier.calibration = calibrate(odds, labels)
+    classifier.to_disk(output)
+    print(f"Saved to {output}, with {classifier.calibration}")
+
+
+if __name__ == "__main__":
+    run_step(main)
