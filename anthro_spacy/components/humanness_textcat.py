@@ -1,6 +1,6 @@
 """Decide whether a user's turn treats the bot as a person."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,8 +16,11 @@ from thinc.api import Model, Optimizer
 from ..errors import AnthroError
 from ..extensions import set_humanness_features, set_humanness_verdict
 from ..humanness.evidence import evidence_of
-from ..humanness.features import CATEGORY, HUMANIZED, NOT_HUMANIZED, reading_of
-from ..scoring.turn_model import Floats
+from ..humanness.features import ATTRIBUTION, CATEGORY, HUMANIZED, NOT_HUMANIZED, reading_of
+from ..scoring.turn_model import Evidence, Floats
+
+# An attribution makes a turn humanized whatever its style, unless the signal is a false one.
+ATTRIBUTION_DOUBT = 0.2
 
 
 @Language.factory(
@@ -25,7 +28,7 @@ from ..scoring.turn_model import Floats
     assigns=["doc.cats", "doc._.humanness"],
     default_config={
         "threshold": 0.5,
-        "model": {"@architectures": "anthro_spacy.TurnLogistic.v1", "length": 2**17},
+        "model": {"@architectures": "anthro_spacy.TurnEnsemble.v1", "length": 2**17},
     },
     default_score_weights={"humanness_macro_f": 1.0, "humanness_p": None, "humanness_r": None},
 )
@@ -50,8 +53,13 @@ class HumannessTextcat(TrainablePipe):
         return (CATEGORY,)
 
     def predict(self, docs: Iterable[Doc]) -> Floats:
+        return self.predict_evidence([evidence_of(doc, reading_of(doc)) for doc in docs])
+
+    def predict_evidence(self, turns: Sequence[Evidence]) -> Floats:
         self._require_weights()
-        return self.model.predict([evidence_of(doc, reading_of(doc)) for doc in docs])
+        scores = self.model.predict(turns)
+        attributes = [ATTRIBUTION in turn for turn in turns]
+        return numpy.where(attributes, 1 - (1 - scores) * ATTRIBUTION_DOUBT, scores)
 
     def set_annotations(self, docs: Iterable[Doc], scores: Floats) -> None:
         for doc, score in zip(docs, scores.tolist(), strict=True):

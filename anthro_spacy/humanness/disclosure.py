@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from .turn import Match, Turn, read_lexicon, word_list
+from .turn import Match, Turn, built_list, word_list
 
 _LONGEST_PLACE = 3
 _MONTH = (
@@ -37,7 +37,7 @@ def find_disclosures(turn: Turn) -> Iterator[Match]:
     places = list(_places(turn))
     yield from (turn.match("places", place.start, place.stop) for place in places)
     in_place = {index for place in places for index in place}
-    first_names, relatives = _listed("first_names"), word_list("relatives")
+    first_names, relatives = built_list("first_names"), word_list("relatives")
     for index, word in enumerate(turn.words):
         if word in relatives and _is_relative(turn, index):
             yield turn.match("relatives", index, index + 1)
@@ -49,13 +49,7 @@ def find_disclosures(turn: Turn) -> Iterator[Match]:
 
 
 @cache
-def _listed(name: str) -> frozenset[str]:
-    lines = read_lexicon(f"{name}.txt").splitlines()
-    return frozenset(line for line in lines if not line.startswith("#"))
-
-
-@cache
-def place_names() -> frozenset[str]:
+def _place_names() -> frozenset[str]:
     """GeoText's gazetteer. Its own matcher takes any capital for a name, so we use ours."""
     from geotext import GeoText
 
@@ -64,11 +58,11 @@ def place_names() -> frozenset[str]:
 
 @cache
 def _place_openers() -> frozenset[str]:
-    return frozenset(name.partition(" ")[0] for name in place_names())
+    return frozenset(name.partition(" ")[0] for name in _place_names())
 
 
 def _places(turn: Turn) -> Iterator[range]:
-    names, openers, free_from = place_names(), _place_openers(), 0
+    names, openers, free_from = _place_names(), _place_openers(), 0
     for start, word in enumerate(turn.words):
         if word not in openers or start < free_from:
             continue
@@ -87,9 +81,9 @@ def _is_place(turn: Turn, index: int) -> bool:
     if len(word) < 3 or word in word_list("calendar") or written.isupper():
         return False
     after_preposition = turn.word(index - 1) in word_list("place_prepositions")
-    if word in _listed("common_words"):
+    if word in built_list("common_words"):
         return _is_capitalised_name(turn, index) and (after_preposition or _is_country(word))
-    if word in _listed("first_names") or not written.istitle():
+    if word in built_list("first_names") or not written.istitle():
         return after_preposition
     return turn.tokens[index].tag_ != "JJ"
 
@@ -118,7 +112,7 @@ def _is_first_name(turn: Turn, index: int) -> bool:
     if word in word_list("machine_names") or word in word_list("calendar"):
         return False
     is_introduced = before in word_list("name_introducers") or before in word_list("relatives")
-    if word in _listed("common_words"):
+    if word in built_list("common_words"):
         if not turn.written[index].istitle():
             return False
         stands_as_person = token.tag_ == "NNP" and token.dep_ in ("nsubj", "dobj", "pobj", "poss")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..extensions import Signal
+from .attribution import find_attributions
 from .disclosure import find_disclosures
 from .phrases import find_phrases
 from .requests import find_requests
@@ -28,8 +29,8 @@ class Feature(NamedTuple):
 
 # In the order of HumaniCA's columns. The weights are the paper's; the cut-offs are our reading.
 FEATURES = {
-    "words": Feature(HIGH, cut_off=20),
-    "sentences": Feature(HIGH, cut_off=2),
+    "words": Feature(HIGH, cut_off=16),
+    "sentences": Feature(HIGH, cut_off=3),
     "simple_quest": Feature(LOW, "style"),
     "whq": Feature(MEDIUM, "style"),
     "imper_quest": Feature(LOW, "style"),
@@ -47,8 +48,9 @@ FEATURES = {
     "neutral_references": Feature(LOW, "style"),
     "neg": Feature(MEDIUM, cut_off=0.5),
     "pos": Feature(MEDIUM, cut_off=0.5),
-    "neu": Feature(LOW, cut_off=0.8),
+    "neu": Feature(LOW, cut_off=0.5),
 }
+_KINDS = {name: feature.kind for name, feature in FEATURES.items()}
 
 
 class Reading(NamedTuple):
@@ -59,14 +61,15 @@ class Reading(NamedTuple):
 
 def read_turn(doc: Doc) -> Reading:
     turn = Turn(doc)
-    matches = sorted({*find_phrases(turn), *find_requests(turn), *find_disclosures(turn)})
+    finders = (find_phrases, find_requests, find_disclosures, find_attributions)
+    matches = sorted(match for find in finders for match in find(turn))
     fired = {match.name for match in matches}
     features: dict[str, float] = {name: int(name in fired) for name in FEATURES}
     features.update(sentiment_shares(turn.text), words=turn.length, sentences=len(turn.sentences))
     signals = [
         Signal(
             name=name,
-            kind=(name in FEATURES and FEATURES[name].kind) or ATTRIBUTION,
+            kind=_KINDS.get(name) or ATTRIBUTION,
             text=turn.text[start:end],
             start_char=start,
             end_char=end,

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .. import lexicons
 
@@ -39,15 +39,25 @@ def word_list(name: str) -> frozenset[str]:
 
 
 @cache
-def _spellings() -> dict[str, str]:
-    table = word_tables()["spellings"]
+def built_list(name: str) -> frozenset[str]:
+    """A list that `training.humanness_lexicons` wrote."""
+    lines = read_lexicon(f"{name}.txt").splitlines()
+    return frozenset(line for line in lines if not line.startswith("#"))
+
+
+def by_spelling(table: dict[str, str]) -> dict[str, str]:
     return {spelling: word for word in table for spelling in split_entries(table[word])}
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    return by_spelling(word_tables()["spellings"])
 
 
 class Turn:
     """The tokens that are not white space. `words` has them in lower case and standard spelling."""
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc | Span) -> None:
         self.text = doc.text
         self.tokens = [token for token in doc if not token.is_space]
         self.written = [token.text for token in self.tokens]
@@ -60,7 +70,7 @@ class Turn:
         self.length = sum(any(map(str.isalnum, chunk)) for chunk in self.text.split())
         self.sentences = self._sentences(doc)
 
-    def _sentences(self, doc: Doc) -> list[range]:
+    def _sentences(self, doc: Doc | Span) -> list[range]:
         """Those that hold a word. Trailing punctuation or emoji join the sentence before."""
         openings = {token.i for token in doc if token.is_sent_start}
         starts: list[int] = []

@@ -1,4 +1,4 @@
-"""A logistic model over a turn's named evidence, hashed into a table of weights."""
+"""The turn classifier: a logistic model on hashed evidence, plus the votes of decision trees."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from spacy.strings import hash_string
 from spacy.util import registry
 from thinc.api import Model, NumpyOps
+
+from ..errors import AnthroError
+from .turn_forest import forest_log_odds
 
 Evidence = Mapping[str, float]
 Floats = NDArray[numpy.float32]
@@ -29,15 +32,22 @@ def hash_evidence(turns: Sequence[Evidence], length: int) -> Entries:
     return Entries(numpy.array(values, "float32"), rows, numpy.array(columns, "int64"))
 
 
-@registry.architectures("anthro_spacy.TurnLogistic.v1")
-def build_turn_logistic(length: int) -> TurnModel:
-    """Gives each turn's probability. Its backward pass takes the gradient of the log-odds."""
+@registry.architectures("anthro_spacy.TurnEnsemble.v1")
+def build_turn_ensemble(length: int) -> TurnModel:
+    """Gives each turn's probability. Its backward pass takes the gradient of the log-odds.
+
+    Gradients move the weights alone. The trees are fitted by `training.humanness`, and a model
+    that is initialized afresh has none.
+    """
+    if length < 1:
+        raise AnthroError(f"The turn classifier's length is {length}. Use a positive number.")
     return Model(
-        "turn_logistic",
+        "turn_ensemble",
         _forward,
         init=_initialize,
         dims={"length": length},
         params={"W": None, "b": None},
+        attrs={"forest": {}},
         # A few dozen look-ups a turn gain nothing from a GPU.
         ops=NumpyOps(),
     )
@@ -46,6 +56,7 @@ def build_turn_logistic(length: int) -> TurnModel:
 def _initialize(model: TurnModel, X: object = None, Y: object = None) -> None:
     model.set_param("W", model.ops.alloc1f(model.get_dim("length")))
     model.set_param("b", model.ops.alloc1f(1))
+    model.attrs["forest"] = {}
 
 
 def _forward(
@@ -55,6 +66,8 @@ def _forward(
     values, rows, columns = hash_evidence(turns, length)
     weights, bias = numpy.asarray(model.get_param("W")), numpy.asarray(model.get_param("b"))
     log_odds = numpy.bincount(rows, values * weights[columns], len(turns)) + bias
+    if forest := model.attrs["forest"]:
+        log_odds += forest_log_odds(forest, turns)
 
     def backprop(d_log_odds: Floats) -> list:
         d_weights = numpy.bincount(columns, values * d_log_odds[rows], length)

@@ -1,13 +1,13 @@
-"""Build the list of first names, and of the names and places that are also ordinary words."""
+"""Build the list of first names, and that of ordinary words, which are neither names nor typos."""
 
 import json
+import re
 from pathlib import Path
 
 import names
 
 from .. import lexicons
 from ..downloads import find_transformer
-from ..humanness.disclosure import place_names
 from .steps import run_step
 
 FREQUENT = 25_000
@@ -20,25 +20,22 @@ def census_first_names() -> set[str]:
     return {name.lower() for name, *_ in map(str.split, lines) if len(name) > 2}
 
 
-def common_words(candidates: set[str]) -> set[str]:
+def common_words() -> set[str]:
     """Those frequent in lower case, or more so than with a capital, by RoBERTa's ranking."""
     tokenizer = find_transformer("roberta-base") / "tokenizer.json"
     rank = json.loads(tokenizer.read_text(encoding="utf8"))["model"]["vocab"]
     return {
-        word
-        for word in candidates
-        if rank.get(f"Ġ{word}", len(rank)) < max(rank.get(f"Ġ{word.title()}", len(rank)), FREQUENT)
+        piece[1:]
+        for piece in rank
+        if re.fullmatch("Ġ[a-z]{2,}", piece)
+        and rank[piece] < max(rank.get(f"Ġ{piece[1:].title()}", len(rank)), FREQUENT)
     }
 
 
 def main(output: Path = Path(lexicons.__file__).parent) -> None:
-    first_names = census_first_names()
     lists = {
-        "first_names": ("First names of the 1990 US Census (public domain).", first_names),
-        "common_words": (
-            "First names and places that are also ordinary words.",
-            common_words(first_names | place_names()),
-        ),
+        "first_names": ("First names of the 1990 US Census (public domain).", census_first_names()),
+        "common_words": ("Ordinary words, from RoBERTa's vocabulary (MIT).", common_words()),
     }
     for name, (title, words) in lists.items():
         lines = [f"# {title} Built by anthro_spacy.training.humanness_lexicons.", *sorted(words)]
