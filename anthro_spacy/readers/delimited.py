@@ -29,6 +29,7 @@ class Layout(NamedTuple):
     names_text: bool
     # The share of rows with `width` cells.
     regularity: float
+    starts_at_top: bool
     width: int
     has_header: bool
     separator: str
@@ -47,7 +48,7 @@ def layout_of(source: Source) -> Layout:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_PARSE_CHARS))
     if header := _WEB_OF_SCIENCE.search(source.opening):
         width = source.opening[header.start() :].partition("\n")[0].count("\t") + 1
-        return Layout(True, 1.0, width, True, "\t")
+        return Layout(True, 1.0, True, width, True, "\t")
     best = max(_try(source, separator) for separator in ",;\t|")
     single = _try(source, _NO_SEPARATOR)
     if best.is_certain or (best.width > 1 and best.regularity >= 0.6 and not single.names_text):
@@ -69,7 +70,7 @@ def _try(source: Source, separator: str) -> Layout:
         width = widths[0][0] if widths else 0
         rows = rows[next((i for i, row in enumerate(rows[:6]) if len(row) == width), 0) :]
     if not rows or (width < 2 and separator != _NO_SEPARATOR):
-        return Layout(False, 0.0, 1, False, separator)
+        return Layout(False, 0.0, False, 1, False, separator)
     regular = sum(len(row) >= width >= len(filled(row)) for row in rows[1:])
     # A Markdown table starts each row with its separator.
     has_header = (
@@ -77,7 +78,8 @@ def _try(source: Source, separator: str) -> Layout:
     )
     if named is None and separator == "," and source.suffix != ".csv":
         has_header = has_header and ", ".join(rows[0]) not in source.opening
-    return Layout(named is not None, regular / max(1, len(rows) - 1), width, has_header, separator)
+    regularity = regular / max(1, len(rows) - 1)
+    return Layout(named is not None, regularity, named == 0, width, has_header, separator)
 
 
 def _is_plain_header(cells: list[str]) -> bool:
@@ -114,8 +116,9 @@ class _Lines:
         self._size += max(len(line), 40)
         if self._size > MAX_PARSE_CHARS:
             raise csv.Error(TOO_LONG)
+        # Space after a closing quote is an error to the csv module. Doubled quotes close nothing.
         bare = line.rstrip(" \n")
-        return bare + "\n" if bare.endswith('"') else line
+        return bare + "\n" if (len(bare) - len(bare.rstrip('"'))) % 2 else line
 
     def start_row(self) -> None:
         self.row = []

@@ -24,6 +24,9 @@ def named_header(rows: Sequence[Cells], options: ReadOptions) -> int | None:
     width = _usual_width(rows)
     for index, row in enumerate(rows):
         names = filled(row)
+        # "text" may also be a value, below a header that names no text column.
+        if index and len(filled(rows[0])) >= len(names) and is_data(row):
+            continue
         if 2 * len(names) > width and any(
             len(name) < 300 and names_text(name, options) for name in names
         ):

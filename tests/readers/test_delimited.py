@@ -119,5 +119,16 @@ def test_a_table_without_a_header_keeps_its_first_row(read):
     assert result.texts == ["The first model is slow.", "The second model is fast."]
 
 
+def test_a_value_that_spells_a_column_name_is_no_header(read):
+    assert read("id,text\n0,x;ab;y\n1,x;;y\n", "a.csv").texts == ["x;ab;y", "x;;y"]
+    assert read("n,kind,note\n1,text,The bot is rather slow.\n", "a.csv").texts == [
+        "The bot is rather slow."
+    ]
+
+
+def test_space_after_a_quote(read):
+    assert read('id,text\n1,"Say ""hi"" \nagain." \n').texts == ['Say "hi" \nagain.']
+
+
 def test_prose_with_commas_is_no_table(read):
     assert read("Well, yes\nNo, never\nSo, maybe\n").texts == ["Well, yes No, never So, maybe"]
