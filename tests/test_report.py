@@ -67,7 +67,7 @@ def test_rare_entities_are_pooled(tmp_path):
     ("before", "after", "expected"),
     [
         (10, 30, "rose from 25.0% in 2020 to 75.0% in 2024, by 50.0 points"),
-        (30, 10, "fell from 75.0% in 2020 to 25.0% in 2024, by 50.0 points (95% interval −"),
+        (30, 10, "fell from 75.0% in 2020 to 25.0% in 2024, by 50.0 points (95% interval 2"),
         (18, 22, "was 45.0% in 2020 and 55.0% in 2024, a difference that chance could explain"),
     ],
 )
@@ -105,6 +105,13 @@ def test_an_unknown_column_is_refused_before_scoring(tmp_path, papers, monkeypat
     for source in (papers, EXAMPLES / "abstracts.csv"):
         message = error_of(tmp_path, source, "--by", "journal")
         assert re.search(r"'journal'.*one of: id, source, year, .*venue", message)
+
+
+def test_a_single_year_has_a_chart_but_no_trend(tmp_path):
+    html = report(tmp_path, saved(tmp_path / "r.csv", [abstract("knows", year=2020)] * 12))
+    assert fractions(html)["2020"][0] == "12 of 12"
+    assert html.count('<table class="dots">') == 5
+    assert "Newcombe" not in html
 
 
 def test_records_with_no_mention_and_no_year(tmp_path):
@@ -203,6 +210,12 @@ def test_results_that_cannot_be_counted_are_refused(tmp_path, papers):
         ([EXAMPLES / "chats.jsonl", EXAMPLES / "abstracts.csv"], "chats.jsonl is a chat log"),
     ]:
         assert expected in error_of(tmp_path, *arguments)
+
+
+def test_piped_results_are_not_scored_as_if_they_were_texts(tmp_path, papers):
+    result = anthro("report", "-o", tmp_path / "report.html", input=papers.read_bytes())
+    assert result.exit_code == 2
+    assert "these are results" in result.output
 
 
 def test_an_input_is_never_overwritten(tmp_path):

@@ -7,7 +7,7 @@ from itertools import chain, tee
 
 from ..analysis.inputs import Counts
 from ..analysis.results import SavedResults
-from ..analysis.rows import Row, record_row
+from ..analysis.rows import VERSION_COLUMN, Row, record_row
 from ..errors import AnthroError
 from ..readers import Record
 from .chats import TurnTally
@@ -32,7 +32,15 @@ def kind_of(records: Iterator[Record], chat: bool | None) -> tuple[str, Iterator
     """The table to make, and the records again. Unless told, chat turns are known by a role."""
     first = next(records, None)
     if first is None:
-        raise AnthroError("There are no records to report on.")
+        raise AnthroError(
+            "There are no records to report on. A folder's saved results count only if you "
+            "name them, and a bot's turns only with --no-chat."
+        )
+    if VERSION_COLUMN in first.fields:
+        raise AnthroError(
+            f"{first.source}: these are results, but not as they were saved, so their rates would "
+            "be wrong. Name the file that -o wrote, or start from the input files."
+        )
     if chat is not None:
         return "turns" if chat else "mentions", chain([first], records)
     return "turns" if first.role else "mentions", chain([first], _all_like(first, records))

@@ -52,7 +52,8 @@ class Grouping:
         if names := [name for name in offered if name not in _NOT_OFFERED]:
             raise AnthroError(
                 f"No record has a value in a column named '{self.column}'. "
-                f"Give --by one of: {', '.join(names[:_MAX_OFFERED])}."
+                f"Give --by one of: {', '.join(names[:_MAX_OFFERED])}. "
+                "(Findings, such as entities and cues, are broken down without it.)"
             )
 
     def add(self, record: Row) -> None:

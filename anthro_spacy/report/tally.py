@@ -85,7 +85,7 @@ class Tally(ABC):
 
     def _column(self, name: str, members: Sequence[int] | None) -> np.ndarray:
         if name not in self._columns:
-            counts = self._counts.get(name, {})
+            counts: Mapping[int, float] = self._counts.get(name, {})
             values = (
                 self.unit_of if name == "unit" else [counts.get(n, 0) for n in range(len(self))]
             )
