@@ -41,7 +41,7 @@ class Signal(TypedDict):
     end_char: int
 
 
-def _key(name: str, span: Span) -> tuple[str, str, int, int]:
+def _key(name: str, span: Span) -> Any:
     # The shape of spaCy's own keys for span extensions, which `Doc.from_docs` shifts.
     return ("._.", name, span.start_char, span.end_char)
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 Offsets = tuple[int, int]
 _MARK = re.compile(r"\[\[(?P<mention>.+?)\]\]|\{\{(?P<cue>.+?)\}\}")
@@ -43,3 +43,10 @@ def tokenize_at(nlp: Language, text: str, spans: Iterable[Offsets]) -> Doc:
         words += [text[start:stop] for start, stop in pairwise(edges)]
         spaces += [False] * (len(edges) - 2) + [bool(token.whitespace_)]
     return Doc(nlp.vocab, words=words, spaces=spaces)
+
+
+def span_at(doc: Doc, offsets: Offsets, label: str = "") -> Span:
+    span = doc.char_span(*offsets, label=label, alignment_mode="expand")
+    if span is None:
+        raise ValueError(f"Characters {offsets} are not in: {doc.text}")
+    return span

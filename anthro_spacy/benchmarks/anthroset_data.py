@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import AnthroError
-from ..labelled import tokenize_at
+from ..labelled import span_at, tokenize_at
 from ..vocabulary import ANTHROSCORE, ATYPICAL_ANIMACY, ENTITIES_KEY, MASK
 from .splits import split_of
 
@@ -75,7 +75,7 @@ class Row(NamedTuple):
         doc = tokenize_at(nlp, self.text, [self.span])
         for token in doc:
             token.is_sent_start = token.idx in starts
-        doc.spans[ENTITIES_KEY] = [doc.char_span(*self.span, alignment_mode="expand")]
+        doc.spans[ENTITIES_KEY] = [span_at(doc, self.span)]
         return doc
 
 

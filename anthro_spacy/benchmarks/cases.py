@@ -40,7 +40,7 @@ class Case(NamedTuple):
 def run_cases(nlp: Language, rows: Sequence[dict[str, Any]]) -> list[Case]:
     marked = [parse_marked(row["marked"]) for row in rows]
     docs = nlp.pipe(sentence.text for sentence in marked)
-    return [Case(*case, doc._.anthro_score) for *case, doc in zip(rows, marked, docs, strict=True)]
+    return list(map(Case, rows, marked, (doc._.anthro_score for doc in docs)))
 
 
 def evaluate(nlp: Language, path: Path = CASES) -> list[Table]:

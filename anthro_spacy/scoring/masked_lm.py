@@ -39,6 +39,7 @@ class MaskedLM:
         self.name = name
         self.network = network.to(device).eval()
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
+        self.vocabulary: dict[str, int] = self.tokenizer.get_vocab()
         self._plain = plain_text_tokenizer(self.tokenizer)
         self.max_pieces = min(MAX_PIECES, network.config.max_position_embeddings)
 

@@ -135,7 +135,8 @@ def to_pieces(model: Model, text: str, window: tuple[int, int], gap: tuple[int, 
 def dump_network(model: Model) -> dict[str, bytes]:
     """The files that hold the whole network, so that loading needs no download."""
     modules = torch_modules(model)
-    config = modules["encoder"].config.to_dict()
+    encoder: Any = modules["encoder"]
+    config = encoder.config.to_dict()
     config.pop("_name_or_path", None)
     return {
         "encoder.json": srsly.json_dumps(config, indent=2).encode("utf8"),

@@ -91,10 +91,10 @@ class AnthroScore(Method):
     def _needed_ids(self, lm: MaskedLM) -> list[int]:
         # The softmax's denominator cancels in the ratio, so no other logit matters.
         pronouns = [*self.HUMAN, *self.NON_HUMAN]
-        ids = lm.tokenizer.convert_tokens_to_ids(pronouns)
-        if lm.tokenizer.unk_token_id in ids:
+        vocabulary = lm.vocabulary
+        if not all(pronoun in vocabulary for pronoun in pronouns):
             raise AnthroError(f"AnthroScore needs a cased model, and {lm.name} is not one.")
-        return ids
+        return [vocabulary[pronoun] for pronoun in pronouns]
 
     def _from_logits(self, lm: MaskedLM, logits: Tensor) -> Tensor:
         human, non_human = logits.split([len(self.HUMAN), len(self.NON_HUMAN)], dim=1)
@@ -148,9 +148,8 @@ def _animacy_by_id(lm: MaskedLM) -> Tensor:
     lines = files("anthro_spacy.lexicons").joinpath(ANIMACY_TABLE).read_text("utf8").splitlines()
     table = dict(line.split("\t") for line in lines if not line.startswith("#"))
     animacy = torch.full((lm.network.config.vocab_size,), -1)
-    vocabulary = lm.tokenizer.get_vocab()
-    words = [token.removeprefix("Ġ").lower() for token in vocabulary]
-    animacy[list(vocabulary.values())] = torch.tensor([int(table.get(w, -1)) for w in words])
+    words = [token.removeprefix("Ġ").lower() for token in lm.vocabulary]
+    animacy[list(lm.vocabulary.values())] = torch.tensor([int(table.get(w, -1)) for w in words])
     return animacy
 
 

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, DocBin
 
 from ..benchmarks.splits import bucket, data_dir
 from ..errors import AnthroError
-from ..labelled import Offsets, parse_marked, tokenize_at
+from ..labelled import Offsets, parse_marked, span_at, tokenize_at
 from ..vocabulary import CUES_KEY, ENTITIES_KEY, LABELS
 from .steps import run_step
 
@@ -67,10 +67,9 @@ def read_pool(data: Path, corpus: Path = CORPUS) -> Iterator[Labelled]:
 
 def to_doc(nlp: Language, row: Labelled) -> Doc:
     doc = tokenize_at(nlp, row.text, [row.mention, *(cue[:2] for cue in row.cues)])
-    doc.spans[ENTITIES_KEY] = [doc.char_span(*row.mention, label=row.label)]
+    doc.spans[ENTITIES_KEY] = [span_at(doc, row.mention, row.label)]
     doc.spans[CUES_KEY] = [
-        doc.char_span(start, end, label=category or "", alignment_mode="expand")
-        for start, end, category in row.cues
+        span_at(doc, (start, end), category or "") for start, end, category in row.cues
     ]
     return doc
 
