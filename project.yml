@@ -54,18 +54,19 @@ commands:
   - name: train
     help: Train both classifiers and replace the shipped weights
     script:
+      - python -m anthro_spacy.training.humanness_paraphrases
       - python -m anthro_spacy.training.humanness
       - python -m spacy train configs/classifier.cfg --output training/classifier
       - python -m anthro_spacy.training.ship_classifier training/classifier/model-last corpus/mentions-dev.spacy
     deps:
       - configs/classifier.cfg
-      - configs/humanness.cfg
       - corpus/mentions-train.spacy
       - corpus/mentions-dev.spacy
       - corpus/turns
     outputs:
       - anthro_spacy/en_anthro/anthro_classifier
       - anthro_spacy/en_anthro/humanness_textcat
+      - anthro_spacy/lexicons/humanness_paraphrases.msgpack
 
   # No asset is among its deps, so that it also runs on our own cases alone.
   - name: evaluate

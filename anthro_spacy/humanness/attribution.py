@@ -10,7 +10,6 @@ from .paraphrases import likely_attribution
 from .turn import Match, Turn
 
 _QUOTES = frozenset('"“”«»')
-_JOINERS = frozenset("-'")
 _PEOPLE = frozenset({"you", "your", "yourself", "i", "me", "my"})
 # A longer sentence with no question mark, "you" or "I" is prose, and is not searched.
 _SHORT_SENTENCE = 10
@@ -85,7 +84,8 @@ def _normalise(turn: Turn, indices: list[int]) -> Sentence:
     plain = [(",", indices[0])]
     for index in indices:
         word = grammar.standard_spelling(turn.words[index])
-        if word in grammar.fillers() or word in _JOINERS:
+        is_joiner = word == "'" or (word == "-" and not turn.tokens[index].whitespace_)
+        if is_joiner or word in grammar.fillers():
             continue
         if not any(map(str.isalnum, word)):
             word = "?" if "?" in word else "or" if word == "/" else ","

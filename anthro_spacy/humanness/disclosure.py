@@ -68,10 +68,18 @@ def _places(turn: Turn) -> Iterator[range]:
             continue
         for stop in range(min(start + _LONGEST_PLACE, len(turn.words)), start, -1):
             if " ".join(turn.words[start:stop]) in names:
-                if (stop - start > 1 and not turn.tokens[start].is_stop) or _is_place(turn, start):
+                if _is_place(turn, start) if stop == start + 1 else _is_name(turn, start, stop):
                     yield range(start, stop)
                     free_from = stop
                 break
+
+
+def _is_name(turn: Turn, start: int, stop: int) -> bool:
+    """Several words are a name when one has a capital, or is no ordinary word: "new york"."""
+    common = built_list("common_words")
+    return any(
+        turn.written[i].istitle() or turn.words[i] not in common for i in range(start + 1, stop)
+    )
 
 
 def _is_place(turn: Turn, index: int) -> bool:
@@ -82,16 +90,16 @@ def _is_place(turn: Turn, index: int) -> bool:
         return False
     after_preposition = turn.word(index - 1) in word_list("place_prepositions")
     if word in built_list("common_words"):
-        return _is_capitalised_name(turn, index) and (after_preposition or _is_country(word))
-    if word in built_list("first_names") or not written.istitle():
+        return _is_capitalised_name(turn, index) and (after_preposition or _is_nation(word))
+    if not written.istitle() or (word in built_list("first_names") and not _is_nation(word)):
         return after_preposition
     return turn.tokens[index].tag_ != "JJ"
 
 
-def _is_country(word: str) -> bool:
+def _is_nation(word: str) -> bool:
     from geotext import GeoText
 
-    return word in GeoText.index.countries
+    return word in GeoText.index.countries or word in GeoText.index.nationalities
 
 
 def _is_capitalised_name(turn: Turn, index: int) -> bool:
@@ -109,7 +117,7 @@ def _is_first_name(turn: Turn, index: int) -> bool:
     word, token, before = turn.words[index], turn.tokens[index], turn.word(index - 1)
     if turn.word(index - 2) == "name" and before in ("is", "'s"):
         return not token.is_stop or turn.written[index].istitle()
-    if word in word_list("machine_names") or word in word_list("calendar"):
+    if word in word_list("machine_names") or word in word_list("calendar") or _is_nation(word):
         return False
     is_introduced = before in word_list("name_introducers") or before in word_list("relatives")
     if word in built_list("common_words"):
@@ -122,7 +130,7 @@ def _is_first_name(turn: Turn, index: int) -> bool:
 
 
 def _is_relative(turn: Turn, index: int) -> bool:
-    """ "my little sister", but not "a sister chromatid" or "a family of models"."""
+    """As in "my little sister", but not "a sister chromatid" or "a family of models"."""
     token, possessives = turn.tokens[index], word_list("possessives")
     is_owned = turn.word(index - 1) in possessives or (
         turn.word(index - 2) in possessives

@@ -1,11 +1,11 @@
 """The turn classifier: a logistic model on hashed evidence, plus the votes of decision trees."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.util import registry
 from thinc.api import Model, NumpyOps
 
@@ -70,7 +70,7 @@ def _forward(
         log_odds += forest_log_odds(forest, turns)
 
     def backprop(d_log_odds: Floats) -> list:
-        d_weights = numpy.bincount(columns, values * d_log_odds[rows], length)
+        d_weights: Any = numpy.bincount(columns, values * d_log_odds[rows], length)
         model.inc_grad("W", model.ops.asarray1f(d_weights.astype("float32")))
         model.inc_grad("b", model.ops.asarray1f([float(d_log_odds.sum())]))
         return []
