@@ -13,7 +13,8 @@ NEAR = 120
 WEIGHTS = {"term": 4.0, "technical": 2.0, "suggestive": 1.0, "foreign": -1.5, "narrative": -1.5}
 # These count twice when they are near the term.
 DECISIVE = ("term", "technical")
-AGAINST = -2.0
+# For each of the `towards` and `against` words of the term's own group.
+OWN_WORD = 2.0
 # Text on AI soon gives itself away, so a passage longer than a sentence must bring evidence.
 FREE_WORDS = 30
 WORDS_PER_POINT = 13
@@ -40,12 +41,14 @@ class Context:
         """Above 0 where the term is likely an AI. A word counts once, however often it is used."""
         passage, evidence = self._around(hit, REACH)
         near, near_evidence = self._around(hit, NEAR)
+        # Economics and physics give "model" another sense, but not "Claude".
+        unrelated = "foreign" if hit.group.kind == Kind.NAME else None
         return (
             (HEAD_PRIOR if hit.group.prior is None else hit.group.prior)
             + VOUCHED * (self._spelling(hit) in self._vouched)
-            + sum(WEIGHTS[topic] for _, topic in evidence)
+            + sum(WEIGHTS[topic] for _, topic in evidence if topic != unrelated)
             + sum(WEIGHTS[topic] for _, topic in near_evidence if topic in DECISIVE)
-            + AGAINST * len(hit.group.against & near)
+            + OWN_WORD * (len(hit.group.towards & near) - len(hit.group.against & near))
             - min(max(len(passage) - FREE_WORDS, 0) / WORDS_PER_POINT, MOST_FOR_LENGTH)
         )
 

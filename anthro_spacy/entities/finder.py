@@ -86,7 +86,7 @@ class MentionFinder:
 
     def _modifies(self, modifier: Hit, hit: Hit) -> bool:
         """'AI [tools]', 'LLM-based [methods]', 'artificial intelligence (AI) [software]'."""
-        if hit.group.kind == Kind.NAME or hit.start - modifier.end > LONGEST_LINK:
+        if hit.group.kind in (Kind.NAME, Kind.FIELD) or hit.start - modifier.end > LONGEST_LINK:
             return False
         link = self.text[modifier.end : hit.start]
         return link.endswith(" ") and link.strip(f" ){HYPHENS}") in {"", *words("built_on")}
@@ -101,7 +101,7 @@ class MentionFinder:
             ):
                 is_system = hit in self.terms or self.context.score(hit) > 0
                 term = tokens_at(self.doc, hit.start, hit.end)
-                if is_system and term and heads_its_phrase(hit, term):
+                if is_system and term and heads_its_phrase(term):
                     defined.update(names)
         known = {self.text[h.start : h.end].removesuffix("s") for h in self.terms}
         return {name: entity for name, entity in defined.items() if name not in known}

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -25,6 +25,7 @@ class Group:
 
     kind: Kind
     prior: float | None = None
+    towards: frozenset[str] = frozenset()
     against: frozenset[str] = frozenset()
     unless: re.Pattern[str] | None = None
 
@@ -51,14 +52,18 @@ def plural(word: str) -> str:
     return word[:-1] + "ies" if re.search("[^aeiou]y$", word) else word + "s"
 
 
+def _with_plurals(listed: Collection[str]) -> frozenset[str]:
+    return frozenset([*listed, *map(plural, listed)])
+
+
 def spellings() -> Iterator[tuple[str, str, Group]]:
     """Every built-in term as (spelling, entity, group)."""
     for entry in _read("terms")["group"]:
-        against = entry.get("against", "").split()
         group = Group(
             Kind(entry["kind"]),
             entry.get("prior"),
-            frozenset([*against, *map(plural, against)]),
+            _with_plurals(entry.get("towards", "").split()),
+            _with_plurals(entry.get("against", "").split()),
             re.compile("|".join(entry["unless"])) if "unless" in entry else None,
         )
         for term in entry["terms"].split(","):
@@ -77,7 +82,13 @@ def words(name: str) -> frozenset[str]:
 @cache
 def nouns(name: str) -> frozenset[str]:
     """The same with the plurals."""
-    return words(name) | {plural(word) for word in words(name)}
+    return _with_plurals(words(name))
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    """Any of a list of patterns from `entities_phrases.toml`."""
+    return re.compile("|".join(_read("phrases")[name]))
 
 
 @cache

@@ -18,10 +18,11 @@ _JOIN = rf"(?:[{HYPHENS}]\s{{0,2}}|\s{{1,3}})"
 _SUFFIX = re.compile(rf"[{HYPHENS}]([^\W\d_]+)")
 _LAST_WORD = re.compile(r"\b([\w-]+)(?:['’]s)?\s$")
 _SHAPED_GROUP = Group(Kind.NAME)
-# Names that show their family: "BioBERT", "MedGPT", "TravelBot".
-_FAMILY = re.compile("GPT|BERT|LM|LLaMA|Llama|Bot")
+# Names that show their family: "BioBERT", "MedGPT", "TravelBot", "Cleverbot" (not "Talbot").
+_FAMILY = re.compile("GPT|BERT|LM|LLaMA|Llama|[Bb]ot")
 _SHAPED_NAME = re.compile(
-    r"\b([A-Za-z]{1,20}(?:GPT|LLM|LLaMA)|[A-Za-z]{0,20}[a-z](?:BERTa?|LM|Llama|Bot))s?(?![^\W\d])"
+    r"\b([A-Za-z]{1,20}(?:GPT|LLM|LLaMA)|[A-Za-z]{0,20}[a-z](?:BERTa?|LM|Llama|Bot)"
+    r"|[A-Z][a-z]{4,20}(?<!ab)bot)s?(?![^\W\d])"
 )
 
 
