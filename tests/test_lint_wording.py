@@ -53,6 +53,10 @@ def advice(marked, structure, category=None):
         ("The [[model]] can {{understand}} the question.", "verb_subject", '"process"'),
         ("The [[model]] is {{memorizing}} the data.", "verb_subject", '"encoding" or "storing"'),
         ("The [[model]] {{understands}} that it is late.", "verb_subject", '"detects"'),
+        ("The [[model]] {{remembers}} what you said.", "verb_subject", '"retains"'),
+        ("The [[model]] {{hallucinates}} a citation.", "verb_subject", '"fabricates"'),
+        ("The [[model]] often {{hallucinates}}.", "verb_subject", '"generates false text"'),
+        ("The [[model]] is {{out-maneuvering}} us.", "verb_subject", '"outperforming"'),
         ("The [[model]] {{told}} us the answer.", "verb_subject", '"showed" or "gave"'),
         ("The [[model]] has {{told}} us the answer.", "verb_subject", '"shown" or "given"'),
         ("We {{told}} the [[model]] to stop.", "verb_object", '"prompted"'),
@@ -86,6 +90,7 @@ def test_advice_fits_the_cue(marked, structure, start):
         ("The [[model]] {{sulks}} all day.", "verb_subject", "emotions", "describe its output"),
         ("The [[model]] {{sulks}} all day.", None, None, "say what the system does"),
         ("The [[model]] {{saw fit}} to stop.", "verb_subject", "judgment", "say what it scores"),
+        ("[[Alexa]] {{reads}} out the fines.", "verb_subject", "communication", "say what text"),
         ("We {{flattered}} the [[model]].", "verb_object", "affability", "say what is done to"),
         ("The [[model]] is {{jealous}}.", "adjective", "emotions", "drop it, or describe"),
         ("The [[model]] is a {{priest}}.", "role", "relationships", "call it a tool"),
@@ -107,7 +112,7 @@ def test_the_advice_file_covers_every_category_and_lists_no_cue_twice():
 def test_every_offered_verb_is_spelt_right(tag):
     from spellchecker import SpellChecker
 
-    tables = (ADVICE["replace"][name] for name in ("does", "does_that", "undergoes"))
+    tables = (ADVICE["replace"][name] for name in ("does", "does_that", "does_object", "undergoes"))
     phrases = {phrase for table in tables for key in table for phrase in key.split(", ")}
     forms = {conjugate(phrase, tag).split()[0] for phrase in phrases}
     # The dictionary lacks some verbs in any form.

@@ -12,7 +12,7 @@ from spacy.tokens import Span, Token
 from ..lexicons.cue_lexicon import split_phrase
 from .inflection import conjugate, pluralize
 
-_VERB_TABLES = ("does", "does_that", "undergoes")
+_VERB_TABLES = ("does", "does_that", "does_object", "undergoes")
 _NOUN_TABLES = ("roles", "nouns")
 _LEFT_OUT_OF_KEYS = ("DT", "PRP$", "HYPH")
 
@@ -30,7 +30,7 @@ def advise(cue: Span, mention: Span, structure: str | None, category: str | None
         for words, table in product(_stretches(cue), tables):
             if fitted := _look_up(words, table, mention):
                 return offer(fitted, words, cue)
-        kind = tables[0].removesuffix("_that")
+        kind = tables[0].partition("_")[0]
     fallback = _data()["fallback"]
     instead = fallback["categories"].get(category, fallback["any_category"])
     return Advice(fallback["kinds"][kind].format(instead=instead))
@@ -74,8 +74,11 @@ def _tables_for(word: Token, mention: Span, structure: str | None) -> list[str]:
         return [*nouns, "does"] if is_noun else ["does", *nouns]
     if _is_undergone(word, mention, structure):
         verbs = ["undergoes"]
+    elif _takes_clause(word):
+        verbs = ["does_that", "does"]
     else:
-        verbs = ["does_that", "does"] if _takes_clause(word) else ["does"]
+        has_object = any(child.dep_ == "dobj" for child in word.rights)
+        verbs = ["does_object", "does"] if has_object else ["does"]
     return [*verbs, "nouns", "adjectives"] if word.tag_ in ("VBG", "VBN") else verbs
 
 
@@ -102,7 +105,10 @@ def _is_undergone(verb: Token, mention: Span, structure: str | None) -> bool:
 
 
 def _takes_clause(verb: Token) -> bool:
+    """'remembers (that) it rained', but not 'remembers what it read'."""
     following = verb.doc[verb.i + 1 : verb.i + 2].text.lower()
+    if following.startswith(("wh", "how")):
+        return False
     return following == "that" or any(child.dep_ == "ccomp" for child in verb.rights)
 
 
@@ -111,6 +117,8 @@ def _stretches(cue: Span) -> Iterator[Span]:
     doc = cue.doc
     if cue.end < len(doc) and doc[cue.end].tag_ in ("IN", "TO", "RP"):
         yield doc[cue.start : cue.end + 1]
+        if doc[cue.end].tag_ == "RP":  # 'reads out' is another verb than 'reads'.
+            return
     yield cue
     if len(cue) > 1 and not any(word.tag_ == "HYPH" for word in cue):
         # The verb of an idiom such as 'see fit' cannot be replaced alone.
@@ -130,7 +138,9 @@ def _keys(words: Span) -> Iterator[tuple[str, ...]]:
 
 def _fitted(phrase: str, words: Span, key: tuple[str, ...], table: str, mention: Span) -> str:
     if table in _VERB_TABLES:
-        return conjugate(phrase, _verb_form(words[0], key[0]), is_plural(mention.root))
+        # 'second-guessed' bends at its end, 'figured out' at its start.
+        at = -1 if any(word.text == "-" for word in words) else 0
+        return conjugate(phrase, _verb_form(words[at], key[at]), is_plural(mention.root))
     if table in _NOUN_TABLES and words[-1].lower_ != key[-1]:
         return pluralize(phrase)
     if table == "adjectives" and words[-1].tag_ in ("JJR", "JJS"):
