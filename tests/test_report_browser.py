@@ -66,6 +66,14 @@ def test_examples_can_be_paged_filtered_and_searched(show):
     assert passages(page) == ["ChatGPT runs on a café laptop."] * 2
 
 
+def test_without_scripts_every_example_is_shown(browser, tmp_path):
+    report(tmp_path, saved(tmp_path / "results.jsonl", PAPERS))
+    with browser.new_page(java_script_enabled=False) as page:
+        page.goto((tmp_path / "report.html").as_uri())
+        assert len(passages(page)) == 38
+        assert page.is_hidden("#filters")
+
+
 def test_points_lie_where_their_axes_say(show):
     sorts = {2020: ["plain"], 2021: ["knows", "plain"], 2024: ["knows"]}
     page = show([abstract(*found, year=year) for year, found in sorts.items()])

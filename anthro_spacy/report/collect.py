@@ -64,7 +64,6 @@ def tally_rows(kind: str, tabulated: Iterable[tuple[Row, list[Row]]], grouping: 
 
 def tally_saved(files: Sequence[SavedResults], grouping: Grouping) -> tuple[Tally, Provenance]:
     provenance = _provenance(files)
-    grouping.check(about for saved in files for about in saved.records())
     tally = TALLIES[files[0].kind](grouping)
     for saved in files:
         try:
@@ -75,6 +74,8 @@ def tally_saved(files: Sequence[SavedResults], grouping: Grouping) -> tuple[Tall
             ) from error
     if not len(tally):
         raise AnthroError("There are no records to report on.")
+    if not grouping.groups():
+        grouping.check(about for saved in files for about in saved.records())
     return tally, provenance
 
 

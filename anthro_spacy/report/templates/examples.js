@@ -2,10 +2,11 @@
 // Filters the examples that are in the page already. It writes no markup.
 const PAGE = 10;
 const form = document.getElementById("filters");
+const list = document.getElementById("example-list");
 const more = document.getElementById("more");
 const fold = (text) =>
   text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’]/g, "'").toLowerCase();
-const examples = Array.from(document.getElementById("example-list").children, (element) => ({
+const examples = Array.from(list.children, (element) => ({
   element,
   facets: JSON.parse(element.dataset.facets),
   text: fold(element.textContent),
@@ -39,5 +40,5 @@ more.addEventListener("click", () => {
 });
 // Going back to the page restores the controls, after this script has run.
 addEventListener("pageshow", update);
-form.hidden = false;
 update();
+form.hidden = list.hidden = false;
