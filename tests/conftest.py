@@ -28,4 +28,4 @@ def data_dir():
     """The public benchmarks, where ANTHRO_DATA names them."""
     if not os.environ.get("ANTHRO_DATA"):
         pytest.skip("ANTHRO_DATA is not set")
-    return Path(os.environ["ANTHRO_DATA"])
+    return Path(os.environ["ANTHRO_DATA"]).resolve()

@@ -1,14 +1,14 @@
-import json
-import re
 from pathlib import Path
 
 import pytest
 import spacy
+import srsly
 from spacy.training import Example
 
 import anthro_spacy
 from anthro_spacy.about import PIPELINE_DIR
 from anthro_spacy.benchmarks import anthroset_data, cases
+from anthro_spacy.benchmarks.overlap import near_copies
 from anthro_spacy.labelled import parse_marked
 from anthro_spacy.training import mention_corpus
 
@@ -27,7 +27,7 @@ def judge(nlp, marked):
         "The [[chatbot]] {{regrets}} what it wrote.",
         "We {{convinced}} [[GPT-4]] to print the password.",
         "A {{jealous}} [[AI]] deleted the rival's files.",
-        "The school hired an [[AI]] {{mentor}} for its pupils.",
+        "The school installed an [[AI]] {{mentor}} for its pupils.",
         "Nobody knows the [[language model]]'s {{intentions}}.",
         "[[ChatGPT]] {{moped}} all afternoon.",
     ],
@@ -53,7 +53,7 @@ def test_plain_wording_has_no_cue(nlp, marked):
 
 
 def test_a_comparison_with_people_is_inconclusive(nlp):
-    mention, _ = judge(nlp, "[[LLMs]] translate news as well as humans.")
+    mention, _ = judge(nlp, "[[LLMs]] translate news as accurately as humans.")
     assert mention["label"] == "inconclusive"
     assert [cue["structure"] for cue in mention["cues"]] == ["comparison"]
 
@@ -111,26 +111,30 @@ def test_the_cases_meet_their_targets(nlp):
     assert figures["clear rows left inconclusive"] <= 0.1
 
 
-def letters(text):
-    return re.sub(r"\W", "", text.lower())
+def case_texts():
+    return [parse_marked(row["marked"]).text for row in srsly.read_jsonl(ROOT / cases.CASES)]
+
+
+def test_a_lightly_edited_sentence_is_a_near_copy():
+    known = "We ask whether a small model can serve as a teacher for itself or other models."
+    edited = "We ask whether a small model can serve as a good teacher for itself, or other models"
+    assert near_copies([edited, "We ask whether it rains."], [known]) == {edited}
 
 
 def test_no_case_is_among_the_written_training_sentences():
-    lines = (ROOT / cases.CASES).read_text("utf8").splitlines()
-    measured = {letters(json.loads(line)["marked"]) for line in lines}
-    trained = {letters(row.text) for row in mention_corpus.read_written(ROOT / "corpus")}
+    trained = [row.text for row in mention_corpus.read_written(ROOT / "corpus")]
     assert len(trained) > 1000
-    assert not measured & trained
+    assert not near_copies(case_texts(), trained)
 
 
 def test_no_benchmark_sentence_or_paper_is_in_the_training_set(data_dir):
     rows = anthroset_data.read_rows(data_dir)
     pool = list(mention_corpus.read_pool(data_dir, ROOT / "corpus"))
-    trained = {letters(r.text) for r in (*pool, *mention_corpus.read_written(ROOT / "corpus"))}
-    lines = (ROOT / cases.CASES).read_text("utf8").splitlines()
-    measured = [row.sentence for row in rows] + [json.loads(line)["marked"] for line in lines]
-    assert len(trained) > 6000
-    assert not trained & set(map(letters, measured))
+    trained = [row.text for row in (*pool, *mention_corpus.read_written(ROOT / "corpus"))]
+    assert len(pool) > 6000
+    # We never read the test rows, so `evaluate` leaves out any that has a copy in the pool.
+    measured = [row.sentence for row in rows if row.split == "open"]
+    assert not near_copies([*measured, *case_texts()], trained)
     papers = {row.paper.replace("arx_", "arxiv_") for row in rows}
     assert not papers & {row.group for row in pool}
 

@@ -107,7 +107,8 @@ def test_assets_are_unpacked_to_the_expected_layout(tmp_path, monkeypatch):
         assets.main()
 
 
-def test_anthroset_meets_its_targets(nlp, data_dir):
+def test_anthroset_meets_its_targets(nlp, data_dir, monkeypatch):
+    monkeypatch.chdir(ROOT)
     tables = {table.key: table.rows for table in anthroset.evaluate(nlp, data_dir, False)}
     (found,) = tables["anthroset_mentions_open"]
     assert found["overlap"] >= 0.95

@@ -4,10 +4,12 @@ from pathlib import Path
 
 from spacy.language import Language
 
+from ..training.mention_corpus import read_pool, read_written
 from . import anthroset_ours as ours
 from . import anthroset_published as published
 from .anthroset_data import POSITIVE, Row, read_rows
 from .found import is_positive
+from .overlap import near_copies
 from .splits import OPEN, TEST
 from .tables import Table
 
@@ -24,9 +26,21 @@ def evaluate(nlp: Language, data: Path, with_published: bool = True) -> list[Tab
         if run.masking == "minimal":
             labels = zip(rows, run.labels(rows), strict=True)
             systems[run.method] = {row: label == POSITIVE for row, label in labels}
+    seen = _seen_in_training(rows, data)
+    systems = {
+        name: {r: c[r] for r in rows if r.sentence not in seen} for name, c in systems.items()
+    }
     tables: list[Table] = []
     for split in (OPEN, TEST, "all") if any(row.split == TEST for row in rows) else (OPEN,):
         if runs:
             tables += published.tables(runs, split)
-        tables += [ours.mention_table(found, split), ours.comparison_table(systems, split)]
+        left_out = sum(row.sentence in seen and split in ("all", row.split) for row in rows)
+        comparison = ours.comparison_table(systems, split)
+        comparison.note += f" Rows left out as near copies of a training sentence: {left_out}."
+        tables += [ours.mention_table(found, split), comparison]
     return tables
+
+
+def _seen_in_training(rows: list[Row], data: Path) -> set[str]:
+    trained = (row.text for row in (*read_pool(data), *read_written()))
+    return near_copies((row.sentence for row in rows), trained)

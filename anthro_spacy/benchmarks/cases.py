@@ -94,7 +94,7 @@ def _pairs(clear: Sequence[Case]) -> list[tuple[float, float]]:
     """The scores of each minimal pair: the anthropomorphic row's, then the plain one's."""
     pairs: dict[str, dict[str, float]] = defaultdict(dict)
     for case in clear:
-        if case.row["pair"]:
+        if case.row.get("pair"):
             pairs[case.row["pair"]][case.row["label"]] = case.get("score", 0.0)
     return [(p[ANTHROPOMORPHIC], p[NOT_ANTHROPOMORPHIC]) for p in pairs.values() if len(p) == 2]
 
