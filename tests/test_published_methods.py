@@ -57,12 +57,12 @@ def test_scores_match_the_published_rows(method, data_dir):
         abs(doc._.anthro_score[0]["scores"][method] - published[row.key].score)
         for row, doc in zip(rows, docs, strict=True)
     ]
-    assert sum(error <= 0.01 for error in errors) >= 0.93 * len(rows) > 0
+    assert sum(error <= 0.01 for error in errors) >= 0.95 * len(rows) > 0
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_labels_follow_the_published_thresholds(method):
-    texts = "My friend robot cried and hugged his mother.", "Plug robot into the wall socket."
+    texts = "The robot cried and hugged his mother.", "Plug robot into the wall socket."
     human, plain = scored(scorer(method), *texts)
     assert (human["label"], plain["label"]) == ("anthropomorphic", "not_anthropomorphic")
     assert human["score"] > 0.5 > plain["score"]
@@ -74,6 +74,12 @@ def test_atypical_animacy_is_scaled_around_its_threshold():
     high, low = scored(scorer("atypical_animacy"), *texts)
     assert high["score"] == pytest.approx(0.5 + (high["scores"]["atypical_animacy"] - 0.3) / 1.4)
     assert low["score"] == pytest.approx(low["scores"]["atypical_animacy"] / 0.6)
+
+
+def test_atypical_animacy_reads_a_plural_possessive_as_the_published_inputs_do():
+    texts = "We study the robot' social skills.", "We study the robot's social skills."
+    bare, full = scored(scorer("atypical_animacy"), *texts)
+    assert bare["score"] == pytest.approx(full["score"], abs=1e-4)
 
 
 def test_a_mask_token_in_the_text_is_ordinary_text():

@@ -1,6 +1,7 @@
 """The two published methods. docs/methods.md gives their recipes and sources."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
@@ -22,6 +23,7 @@ from .masked_lm import MaskedLM, load_masked_lm
 from .runtime import resolve_device
 
 ANIMACY_TABLE = "animacy.tsv"
+_BARE_POSSESSIVE = re.compile(r"\A(['’])(?=\s+\w)")
 
 
 class MaskedText(NamedTuple):
@@ -120,9 +122,13 @@ class AtypicalAnimacy(Method):
 
     def _row(self, lm: MaskedLM, text: MaskedText) -> list[int]:
         separator = lm.tokenizer.sep_token_id
+        after, *rest = text.after
+        # The published inputs turn "[LLMs]' skills" into "[MASK] 's skills".
+        if not text.before.endswith(("'", "‘")):
+            after = _BARE_POSSESSIVE.sub(r"\1s", after)
         return lm.masked_row(
             [*lm.pieces(text.previous), separator, *lm.pieces(text.before)],
-            [*lm.pieces(*text.after), separator, *lm.pieces(text.following)],
+            [*lm.pieces(after, *rest), separator, *lm.pieces(text.following)],
         )
 
     def _from_logits(self, lm: MaskedLM, logits: Tensor) -> Tensor:
