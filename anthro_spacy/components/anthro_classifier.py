@@ -1,6 +1,6 @@
 """Our supervised scorer: labels each mention in its sentence, and picks its cues."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -80,18 +80,12 @@ class AnthroClassifier(TrainablePipe):
         """One prediction for each mention of each Doc, in order."""
         budget = self._prepare()
         rows = self._pieces([get_mentions(doc) for doc in docs])
-        predictions = {}
+        predictions: dict[int, Prediction] = {}
         for indices in batches_by_length([len(row.ids) for row in rows], self.batch_size, budget):
-            logits = self.model.predict([rows[index] for index in indices])
-            labels = logits.label.softmax(dim=1).tolist()
-            cues, categories = logits.cue.sigmoid().tolist(), logits.category.argmax(2).tolist()
-            for index, label, cue, category in zip(indices, labels, cues, categories, strict=True):
-                pieces = [
-                    PieceGuess(*offsets, cue[i], CATEGORIES[category[i]])
-                    for i, offsets in enumerate(rows[index].offsets)
-                    if offsets
-                ]
-                predictions[index] = Prediction(label[0], label[1], label[2], pieces)
+            for within, logits in self.model.predict([rows[index] for index in indices]):
+                answered = [indices[index] for index in within]
+                found = _predictions(logits, [rows[index] for index in answered])
+                predictions.update(zip(answered, found, strict=True))
         return [predictions[index] for index in range(len(rows))]
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
@@ -123,8 +117,8 @@ class AnthroClassifier(TrainablePipe):
         truths = [self._truth(mention) for in_doc in mentions for mention in in_doc]
         for indices in batches_by_length([len(row.ids) for row in rows], len(rows), 2 * budget):
             batch = [rows[index] for index in indices]
-            logits, backprop = self.model.begin_update(batch)
-            loss = mention_loss(logits, batch, [truths[index] for index in indices]) / len(rows)
+            answers, backprop = self.model.begin_update(batch)
+            loss = mention_loss(answers, batch, [truths[index] for index in indices]) / len(rows)
             backprop(loss)
             losses[self.name] += loss.item()
         if sgd is not None and rows:
@@ -178,7 +172,8 @@ class AnthroClassifier(TrainablePipe):
     def _dump(self) -> dict[str, bytes]:
         if not network.has_weights(self.model):
             return {}
-        cfg = {"format": FORMAT_VERSION, **self.calibration._asdict()}
+        exit_above = self.model.attrs["exit_above"]
+        cfg = {"format": FORMAT_VERSION, **self.calibration._asdict(), "exit_above": exit_above}
         cfg_file = srsly.json_dumps(cfg, indent=2).encode("utf8")
         return {"cfg.json": cfg_file, **network.dump_network(self.model)}
 
@@ -191,6 +186,7 @@ class AnthroClassifier(TrainablePipe):
         if cfg["format"] > FORMAT_VERSION:
             raise AnthroError(f"{self.name} was saved by a later en_anthro. Upgrade to load it.")
         self.calibration = Calibration(cfg["slope"], cfg["intercept"], tuple(cfg["band"]))
+        self.model.attrs["exit_above"] = cfg["exit_above"]
         network.load_network(self.model, files)
         return self
 
@@ -215,6 +211,18 @@ class AnthroClassifier(TrainablePipe):
         architecture = self.model.layers[0].attrs["name"], self.model.attrs["max_pieces"]
         settings = self.name, self.batch_size, self.device
         return _unpickle, (self.vocab, architecture, settings, self.to_bytes())
+
+
+def _predictions(logits: network.Logits, rows: Sequence[network.Pieces]) -> Iterator[Prediction]:
+    labels = logits.label.softmax(dim=1).tolist()
+    cues, categories = logits.cue.sigmoid().tolist(), logits.category.argmax(dim=2).tolist()
+    for row, label, cue, category in zip(rows, labels, cues, categories, strict=True):
+        pieces = [
+            PieceGuess(*offsets, cue[i], CATEGORIES[category[i]])
+            for i, offsets in enumerate(row.offsets)
+            if offsets
+        ]
+        yield Prediction(label[0], label[1], label[2], pieces)
 
 
 def _unpickle(vocab: Vocab, architecture: tuple, settings: tuple, data: bytes) -> AnthroClassifier:

@@ -21,40 +21,42 @@ def plain_text_tokenizer(tokenizer: Any) -> Tokenizer:
     return plain
 
 
-def encode(encoder: Any, rows: Sequence[Sequence[int]], at: Sequence[int] | None = None) -> Tensor:
-    """The last hidden states of rows of word pieces, laid end to end.
+def embed(encoder: Any, rows: Sequence[Sequence[int]]) -> Tensor:
+    """The input states of rows of word pieces, laid end to end.
 
-    Rows of equal length should be adjacent. With `at`, the last layer runs for that one
-    position of each row, and only those states are returned.
+    Here and below, rows of equal length should be adjacent: each run of them is one block.
     """
-    device = encoder.device
-    runs = [list(run) for _, run in groupby(rows, key=len)]
-    embedded = [encoder.embeddings(input_ids=torch.tensor(run, device=device)) for run in runs]
-    hidden = torch.cat([states.flatten(0, 1) for states in embedded])
-    counts = [len(run) for run in runs]
-    lengths = [len(run[0]) for run in runs]
+    runs = [torch.tensor(list(run), device=encoder.device) for _, run in groupby(rows, key=len)]
+    return torch.cat([encoder.embeddings(input_ids=run).flatten(0, 1) for run in runs])
+
+
+def states_at(hidden: Tensor, lengths: Sequence[int], positions: Sequence[int]) -> Tensor:
+    """The state at one position of each row."""
+    starts = accumulate(lengths[:-1], initial=0)
+    return hidden[[start + position for start, position in zip(starts, positions, strict=True)]]
+
+
+def encode_at(encoder: Any, rows: Sequence[Sequence[int]], positions: Sequence[int]) -> Tensor:
+    """The last hidden state at one position of each row. The last layer runs only there."""
+    hidden, lengths = embed(encoder, rows), [len(row) for row in rows]
     *layers, last = encoder.encoder.layer
     for layer in layers:
-        hidden = _run_layer(layer, hidden, hidden, counts, lengths, lengths)
-    if at is None:
-        return _run_layer(last, hidden, hidden, counts, lengths, lengths)
-    starts = accumulate(map(len, rows[:-1]), initial=0)
-    wanted = hidden[[start + position for start, position in zip(starts, at, strict=True)]]
-    return _run_layer(last, wanted, hidden, counts, [1] * len(runs), lengths)
+        hidden = run_layer(layer, hidden, lengths)
+    return run_layer(last, hidden, lengths, positions)
 
 
-def _run_layer(
-    layer: Any,
-    wanted: Tensor,
-    context: Tensor,
-    counts: list[int],
-    wanted_lengths: list[int],
-    context_lengths: list[int],
+def run_layer(
+    layer: Any, hidden: Tensor, lengths: Sequence[int], positions: Sequence[int] | None = None
 ) -> Tensor:
+    """The next states of all word pieces, or of one position in each row."""
     attention = layer.attention.self
+    blocks = [(len(list(run)), length) for length, run in groupby(lengths)]
+    wanted, wanted_blocks = hidden, blocks
+    if positions is not None:
+        wanted = states_at(hidden, lengths, positions)
+        wanted_blocks = [(count, 1) for count, _ in blocks]
 
-    def by_head(states: Tensor, lengths: list[int]) -> list[Tensor]:
-        shapes = list(zip(counts, lengths, strict=True))
+    def by_head(states: Tensor, shapes: list[tuple[int, int]]) -> list[Tensor]:
         parts = states.split([count * length for count, length in shapes])
         return [
             part.view(*shape, attention.num_attention_heads, -1).transpose(1, 2)
@@ -63,9 +65,9 @@ def _run_layer(
 
     heads = map(
         scaled_dot_product_attention,
-        by_head(attention.query(wanted), wanted_lengths),
-        by_head(attention.key(context), context_lengths),
-        by_head(attention.value(context), context_lengths),
+        by_head(attention.query(wanted), wanted_blocks),
+        by_head(attention.key(hidden), blocks),
+        by_head(attention.value(hidden), blocks),
     )
     mixed = torch.cat([part.transpose(1, 2).reshape(-1, wanted.shape[1]) for part in heads])
     attended = layer.attention.output(mixed, wanted)

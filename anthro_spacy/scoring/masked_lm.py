@@ -9,7 +9,7 @@ from torch.nn.functional import gelu, linear
 
 from ..downloads import find_transformer
 from ..errors import AnthroError
-from .encoder import SUPPORTED_TYPES, encode, plain_text_tokenizer
+from .encoder import SUPPORTED_TYPES, encode_at, plain_text_tokenizer
 from .runtime import batches_by_length, fit_window, piece_budget
 
 MAX_PIECES = 512
@@ -68,7 +68,8 @@ class MaskedLM:
         for indices in batches_by_length(lengths, batch_size, piece_budget(self.network.device)):
             batch = [rows[index] for index in indices]
             with torch.inference_mode():
-                states = encode(self.network.base_model, batch, [r.index(mask_id) for r in batch])
+                masks = [row.index(mask_id) for row in batch]
+                states = encode_at(self.network.base_model, batch, masks)
                 logits = linear(
                     self._transform(states), decoder.weight[chosen], decoder.bias[chosen]
                 )

@@ -8,11 +8,13 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..vocabulary import CATEGORIES, LABELS, NOT_ANTHROPOMORPHIC
-from .mention_network import Logits, Pieces
+from .mention_network import Answers, Logits, Pieces
 
 CUE_WEIGHT = 0.4
 CATEGORY_WEIGHT = 0.25
 LABEL_SMOOTHING = 0.03
+# Low, so that the early heads hardly bend the layers that the last head relies on.
+EARLY_WEIGHT = 0.12
 _UNKNOWN = -100
 
 
@@ -23,7 +25,12 @@ class Truth(NamedTuple):
     cues: list[tuple[int, int, str]]
 
 
-def mention_loss(logits: Logits, rows: Sequence[Pieces], truths: Sequence[Truth]) -> Tensor:
+def mention_loss(answers: Answers, rows: Sequence[Pieces], truths: Sequence[Truth]) -> Tensor:
+    *early, last = (_head_loss(logits, rows, truths) for _, logits in answers)
+    return last + EARLY_WEIGHT * sum(early)
+
+
+def _head_loss(logits: Logits, rows: Sequence[Pieces], truths: Sequence[Truth]) -> Tensor:
     """The summed loss of labels, cue pieces and categories. What is unmarked is not taught."""
     is_cue = torch.zeros(logits.cue.shape)
     cue_weight = torch.zeros(logits.cue.shape)

@@ -1,7 +1,7 @@
 """The classifier's network: an encoder that reads a sentence with the mention's name hidden."""
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import compress
 from typing import Any, NamedTuple
 
 import srsly
@@ -13,13 +13,17 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import AnthroError
-from ..vocabulary import CATEGORIES, LABELS
-from .encoder import SUPPORTED_TYPES, encode, plain_text_tokenizer
+from ..vocabulary import CATEGORIES, LABELS, NOT_ANTHROPOMORPHIC
+from .encoder import SUPPORTED_TYPES, embed, plain_text_tokenizer, run_layer, states_at
 from .runtime import fit_window
 from .weights import dump_weights, load_weights
 
 # Stands in for every mention, so that the wording decides and the name cannot.
 PLACEHOLDER = "[ ai ]"
+# A head after each of the first layers lets a mention that is clearly plain skip the rest.
+EARLY_HEADS = 4
+# No probability is above this, so that every mention runs through the whole network.
+NEVER_EXIT = 1.0
 
 
 class Pieces(NamedTuple):
@@ -38,6 +42,10 @@ class Logits(NamedTuple):
     category: Tensor
 
 
+# For each head, the indices of the rows that it answers for, and its answers.
+Answers = list[tuple[list[int], Logits]]
+
+
 class Head(nn.Module):
     """Scores each piece as a cue, and labels the mention from itself and its likeliest cues."""
 
@@ -52,8 +60,7 @@ class Head(nn.Module):
 
     def forward(self, hidden: Tensor, rows: Sequence[Pieces]) -> Logits:
         lengths = [len(row.ids) for row in rows]
-        starts = accumulate(lengths[:-1], initial=0)
-        mention = hidden[[start + row.centre for start, row in zip(starts, rows, strict=True)]]
+        mention = states_at(hidden, lengths, [row.centre for row in rows])
         states = pad_sequence(list(hidden.split(lengths)), batch_first=True)
         cue_rows = list(self.cue(hidden).squeeze(1).split(lengths))
         cue = pad_sequence(cue_rows, batch_first=True, padding_value=self.PADDING)
@@ -73,7 +80,7 @@ def build_mention_classifier(name: str, max_pieces: int) -> Model:
         _forward,
         init=_init,
         layers=[transformer],
-        attrs={"max_pieces": max_pieces},
+        attrs={"max_pieces": max_pieces, "exit_above": NEVER_EXIT},
     )
 
 
@@ -83,16 +90,19 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     kind = transformer.transformer.config.model_type
     if kind not in SUPPORTED_TYPES:
         raise AnthroError(f"The classifier needs a BERT or RoBERTa encoder, not a {kind} one.")
-    _attach_head(model)
+    _attach_heads(model)
 
 
-def _attach_head(model: Model) -> None:
+def _attach_heads(model: Model) -> None:
     transformer: Any = model.layers[0]
     encoder = transformer.transformer
     encoder.pooler = None
     # Frozen word embeddings halve the optimizer's work and keep unseen words in their places.
     encoder.get_input_embeddings().requires_grad_(False)
-    model.shims[:] = [PyTorchShim(Head(encoder.config.hidden_size), device=encoder.device)]
+    depth = len(encoder.encoder.layer)
+    depths = sorted({*range(1, min(EARLY_HEADS, depth) + 1), depth})
+    heads = nn.ModuleDict({str(at): Head(encoder.config.hidden_size) for at in depths})
+    model.shims[:] = [PyTorchShim(heads, device=encoder.device)]
     model.attrs["tokenizer"] = plain_text_tokenizer(transformer.tokenizer)
 
 
@@ -102,17 +112,40 @@ def has_weights(model: Model) -> bool:
 
 def torch_modules(model: Model) -> nn.ModuleDict:
     transformer: Any = model.layers[0]
-    return nn.ModuleDict({"encoder": transformer.transformer, "head": model.shims[0]._model})
+    return nn.ModuleDict({"encoder": transformer.transformer, "heads": model.shims[0]._model})
 
 
-def _forward(model: Model, rows: Sequence[Pieces], is_train: bool) -> tuple[Logits, Callable]:
-    """The callback takes the loss, a torch scalar, and leaves the gradients for the optimizer."""
-    modules = torch_modules(model)
-    if modules["encoder"].training != is_train:
+def _forward(model: Model, rows: Sequence[Pieces], is_train: bool) -> tuple[Answers, Callable]:
+    """In training every head answers for every row, and the last head comes last.
+
+    The callback takes the loss, a torch scalar, and leaves the gradients for the optimizer.
+    """
+    modules: Any = torch_modules(model)
+    encoder, heads = modules["encoder"], modules["heads"]
+    if encoder.training != is_train:
         modules.train(is_train)
+    answers: Answers = []
+    active = list(range(len(rows)))
     with torch.set_grad_enabled(is_train):
-        logits = modules["head"](encode(modules["encoder"], [row.ids for row in rows]), rows)
-    return logits, Tensor.backward
+        hidden = embed(encoder, [row.ids for row in rows])
+        for depth, layer in enumerate(encoder.encoder.layer, 1):
+            lengths = [len(rows[index].ids) for index in active]
+            hidden = run_layer(layer, hidden, lengths)
+            if str(depth) not in heads:
+                continue
+            logits = heads[str(depth)](hidden, [rows[index] for index in active])
+            if is_train or depth == len(encoder.encoder.layer):
+                answers.append((active, logits))
+                continue
+            plain = logits.label.softmax(dim=1)[:, LABELS.index(NOT_ANTHROPOMORPHIC)]
+            settled = plain > model.attrs["exit_above"]
+            done = list(compress(active, settled.tolist()))
+            answers.append((done, Logits(*(part[settled] for part in logits))))
+            active = list(compress(active, (~settled).tolist()))
+            if not active:
+                break
+            hidden = torch.cat(list(compress(hidden.split(lengths), (~settled).tolist())))
+    return answers, Tensor.backward
 
 
 def to_pieces(model: Model, text: str, window: tuple[int, int], gap: tuple[int, int]) -> Pieces:
@@ -158,5 +191,5 @@ def load_network(model: Model, files: dict[str, bytes]) -> None:
     transformer.attrs["has_transformer"] = False
     objects = HFObjects(PreTrainedTokenizerFast(tokenizer_object=backend), encoder, None)
     transformer.attrs["set_transformer"](transformer, objects)
-    _attach_head(model)
+    _attach_heads(model)
     torch_modules(model).load_state_dict(load_weights(files["weights.safetensors"]), assign=True)

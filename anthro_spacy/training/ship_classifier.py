@@ -19,6 +19,8 @@ from .steps import run_step
 NAME = "anthro_classifier"
 # The band is as wide as it can be while holding at most this share of the clear mentions.
 CLEAR_IN_BAND = 0.06
+# How sure an early head must be that a mention is plain. Chosen on the development rows.
+EXIT_ABOVE = 0.93
 
 
 def calibrate(odds: np.ndarray, labels: np.ndarray) -> Calibration:
@@ -40,6 +42,7 @@ def main(trained: Path, dev: Path, output: Path = PIPELINE_DIR / NAME) -> None:
     nlp = spacy.load(trained)
     classifier: Any = nlp.get_pipe(NAME)
     round_to_int8(torch_modules(classifier.model))
+    classifier.model.attrs["exit_above"] = EXIT_ABOVE
     docs = list(DocBin().from_disk(dev).get_docs(nlp.vocab))
     odds = np.array([log_odds(prediction) for prediction in classifier.predict(docs)])
     labels = np.array([mention.label_ for doc in docs for mention in get_mentions(doc)])
