@@ -69,7 +69,8 @@ setup(
     ],
     package_dir={"en_anthro": "anthro_spacy/en_anthro"},
     package_data={"": ["*", "*/*"]},
-    exclude_package_data={"": ["*.pyc"]},
+    # A second copy of the pipeline's folder, without its weights, would hide the whole one.
+    exclude_package_data={"": ["*.pyc"], "anthro_spacy": ["en_anthro/*"]},
     install_requires=REQUIRES,
     extras_require={**EXTRAS, "all": [name for names in EXTRAS.values() for name in names]},
     entry_points={
