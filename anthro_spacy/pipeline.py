@@ -1,12 +1,14 @@
 """Assemble the pipeline: a parser, then our components with their trained weights."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from spacy import util
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from spacy.vocab import Vocab
-from thinc.api import Config
+from thinc.api import Config, NumpyOps
 
 from .about import META, PIPELINE_DIR
 from .downloads import find_parser
@@ -21,6 +23,9 @@ COMPONENTS = (
     "humanness_features",
     "humanness_textcat",
 )
+# spaCy strips symbols one at a time, in time that grows with the square of their number. So a
+# stretch without white space that holds this many in a row stays one token.
+_SYMBOL_RUN = re.compile(r".*?\W{200}")
 _UNSET: Any = util._DEFAULT_EMPTY_PIPES
 
 
@@ -49,8 +54,21 @@ def load(
     )
     excluded = [exclude] if isinstance(exclude, str) else exclude
     nlp.from_disk(base, exclude=[*excluded, *COMPONENTS, "meta"])
+    _tune_base(nlp)
     _load_weights(nlp)
     return nlp
+
+
+def _tune_base(nlp: Language) -> None:
+    tokenizer: Any = nlp.tokenizer
+    tokenizer.token_match = _SYMBOL_RUN.match
+    # NumPy multiplies these networks' matrices faster than the BLIS that thinc ships.
+    ops = NumpyOps(use_blis=False)
+    for name, component in nlp.components:
+        if name not in COMPONENTS and isinstance(component, TrainablePipe):
+            for layer in component.model.walk():
+                if type(layer.ops) is NumpyOps:
+                    layer.ops = ops
 
 
 def add_to(nlp: Language, config: Mapping[str, Mapping[str, Any]] | None = None) -> Language:

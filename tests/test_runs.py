@@ -98,7 +98,10 @@ def has_ended(process):
 
 @contextmanager
 def running(*arguments, **options):
+    # A shell's background jobs ignore Ctrl-C, and the command would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with start(*arguments, start_new_session=True, **options) as process:
+        signal.signal(signal.SIGINT, before)
         try:
             yield process
         finally:

@@ -30,7 +30,7 @@ _BETWEEN_TASKS = Lock()
 
 
 class Pool(NamedTuple):
-    submit: Callable[..., Future]
+    submit: Callable[..., Any]  # Gives a future: the standard library's, or Dask's.
     analyse: Callable[..., list[Any]]
     look_ahead: Callable[[], int]
 

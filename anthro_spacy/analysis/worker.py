@@ -1,6 +1,8 @@
 """The scoring side of a run: texts in, plain results out."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -38,6 +40,18 @@ def load_pipeline(settings: Settings) -> "Language":
     return nlp
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes a million lasting objects, which the collector would search over and over."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class _Model:
     """This process's pipeline for some settings, loaded on first use."""
 
@@ -60,7 +74,8 @@ class _Model:
                     "A worker's model is not the one that this run began with. Install the same "
                     "en_anthro everywhere, and run the command again."
                 )
-            self.nlp = load_pipeline(self.settings)
+            with _collector_paused():
+                self.nlp = load_pipeline(self.settings)
             self.max_strings = len(self.nlp.vocab.strings) + MAX_NEW_STRINGS
         return self.nlp
 

@@ -3,6 +3,7 @@
 Starting it imports neither spaCy, torch nor pandas.
 """
 
+import gc
 from typing import Annotated
 
 import typer
@@ -58,4 +59,8 @@ def anthro(
 
 
 def main() -> None:
-    app(prog_name="anthro")
+    try:
+        app(prog_name="anthro")
+    finally:
+        # Spares the interpreter a second of searching the libraries for garbage as it exits.
+        gc.freeze()
