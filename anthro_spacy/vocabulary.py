@@ -14,7 +14,6 @@ CLASSIFIER = "classifier"
 ATYPICAL_ANIMACY = "atypical_animacy"
 ANTHROSCORE = "anthroscore"
 
-STRUCTURES = ("verb_subject", "verb_object", "adjective", "role", "genitive", "comparison")
 CATEGORIES = (
     "mental_states",
     "knowledge",

@@ -9,9 +9,11 @@ from spacy.tokens import Doc
 
 from anthro_spacy.errors import AnthroError
 from anthro_spacy.lexicons.cue_lexicon import TABLE, shipped_cues, shipped_guards
-from anthro_spacy.syntax import attachments, describe_cue
+from anthro_spacy.syntax import describe_cue
 from anthro_spacy.syntax.repairs import read_mention
-from anthro_spacy.vocabulary import CATEGORIES, STRUCTURES
+from anthro_spacy.vocabulary import CATEGORIES
+
+STRUCTURES = ("verb_subject", "verb_object", "adjective", "role", "genitive", "comparison")
 
 MATCHER = "anthro_structure_matcher"
 
@@ -249,12 +251,6 @@ def test_extra_cues_add_words_and_phrases_and_override_ours(cues_of):
 def test_bad_extra_cues(extra, message):
     with pytest.raises(AnthroError, match=message):
         matcher_with(extra_cues=extra)
-
-
-def test_attachments_need_no_lexicon(parse):
-    doc, _ = parse("The purple [[model]] spat out a table, and its latency fell.")
-    found = {(span.text, structure) for span, structure in attachments(doc.spans["ai_entities"][0])}
-    assert found == {("purple", "adjective"), ("spat out", "verb_subject"), ("latency", "genitive")}
 
 
 @pytest.mark.parametrize(

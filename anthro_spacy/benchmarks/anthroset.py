@@ -22,6 +22,9 @@ def evaluate(nlp: Language, data: Path, with_published: bool = True) -> list[Tab
         "ours, span given": {r: is_positive(m) for r, m in ours.score_given(nlp, rows).items()},
         "ours, from raw text": {row: is_positive(mention) for row, mention in found.items()},
     }
+    if with_published:
+        slow = ours.score_without_exits(nlp, rows).items()
+        systems["ours, span given, no early exit"] = {row: is_positive(m) for row, m in slow}
     for run in runs:
         if run.masking == "minimal":
             labels = zip(rows, run.labels(rows), strict=True)

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from spacy.language import Language
 
 from ..metrics import macro_f1
+from ..scoring.mention_network import NEVER_EXIT
 from .anthroset_data import POSITIVE, POSITIVE_ONLY, TWO_CLASS, UNDECIDED, Row
 from .found import Mention, overlapping
 from .intervals import with_interval
@@ -21,6 +24,13 @@ GUIDANCE = (
 def score_given(nlp: Language, rows: Sequence[Row]) -> dict[Row, Mention]:
     docs = nlp.pipe(row.given_doc(nlp) for row in rows)
     return {row: doc._.anthro_score[0] for row, doc in zip(rows, docs, strict=True)}
+
+
+def score_without_exits(nlp: Language, rows: Sequence[Row]) -> dict[Row, Mention]:
+    """Shows what the early exits cost in accuracy."""
+    classifier: Any = nlp.get_pipe("anthro_classifier")
+    with patch.dict(classifier.model.attrs, exit_above=NEVER_EXIT):
+        return score_given(nlp, rows)
 
 
 def score_raw(nlp: Language, rows: Sequence[Row]) -> dict[Row, Mention | None]:

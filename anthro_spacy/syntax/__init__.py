@@ -1,8 +1,5 @@
 """What a sentence says of a mention, read off the dependency parse without the cue lexicon."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from spacy.tokens import Span
 
 from ..extensions import Cue
@@ -13,27 +10,6 @@ from .quotation import is_quoted
 from .repairs import read_mention
 from .search import find_links
 from .tree import Word, copy_parse, head_among, words_within
-
-__all__ = ["Attachment", "attachments", "describe_cue"]
-
-
-class Attachment(NamedTuple):
-    """Words that the sentence predicates of a mention, human or not."""
-
-    span: Span
-    structure: str
-
-
-def attachments(mention: Span) -> Iterator[Attachment]:
-    """Each word said of the mention, once, in its likeliest structure."""
-    noun, _ = read_mention(mention)
-    seen = set()
-    for word, structure, _, via in find_links(noun):
-        if word not in seen:
-            seen.add(word)
-            particle = word.next if word.next.dep == "prt" else word
-            ends = (word.i, via.i if structure == COMPARISON else particle.i)
-            yield Attachment(mention.doc[min(ends) : max(ends) + 1], structure)
 
 
 def describe_cue(mention: Span, span: Span, category: str | None) -> Cue:
