@@ -10,7 +10,7 @@ from .json_file import FILLER
 from .source import NothingToReadError, Source
 
 # Each format is named after the module that reads it.
-TABLES = frozenset({"delimited", "json_file", "xlsx", "parquet", "ris", "bibtex"})
+TABLES = frozenset({"delimited", "json_file", "xlsx", "parquet", "ris", "bibtex", "tagged"})
 
 _MARKUP_SUFFIXES = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "markdown"),
@@ -52,6 +52,7 @@ _OPENINGS = {
     "latex": re.compile(_PERCENT_COMMENTS + r"\\documentclass"),
     "bibtex": re.compile(_PERCENT_COMMENTS + _BIBTEX_ENTRY),
     "ris": re.compile(r"\s*" + _RIS_START),
+    "tagged": re.compile(r"\s*(?:PMID- ?\d|(?:FN .*\s+VR [\d.]+\s+)?PT [A-Z]\s*\n[A-Z]{2} )"),
 }
 # What gives each format away further in. Markdown's fences may hold any of the others.
 _SIGNS = {

@@ -51,3 +51,36 @@ def test_an_entry_closed_too_early_is_noted(read):
 )
 def test_latex_in_bibtex(read, markup, text):
     assert read(f"@misc{{k, abstract = {{{markup}}}}}").texts == [text]
+
+
+WEB_OF_SCIENCE = (
+    "\ufeffFN Clarivate Analytics Web of Science\nVR 1.0\n"
+    "PT J\nAU Ash, A\n   Elm, B\nAB The planner hopes for\n   AI routes.\nID KEYWORD\n"
+    "PY 2020\nUT WOS:1\nER\n\nPT J\nTI No abstract\nER\n\nEF"
+)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_web_of_science_plain_text(read, ending):
+    result = read(WEB_OF_SCIENCE.replace("\n", ending), "savedrecs.txt")
+    assert summary(result) == [("WOS:1", "The planner hopes for AI routes.", 2020, 3)]
+    assert result.records[0].fields["authors"] == "Ash, A; Elm, B"
+    assert result.reported == [("no_text", 13)]
+
+
+def test_web_of_science_exports_laid_end_to_end_and_cut_short(read):
+    result = read(WEB_OF_SCIENCE + "\n" + WEB_OF_SCIENCE.partition(" routes")[0])
+    assert result.texts == ["The planner hopes for AI routes.", "The planner hopes for AI"]
+    assert sorted(result.reported) == [("no_text", 13), ("note", 20)]
+
+
+def test_pubmed(read):
+    result = read(
+        "\nPMID- 11\nDP  - 2021 Jan-Feb\nAB  - The planner hopes for\n      AI - made routes.\n"
+        "FAU - Ash, Ann\nAU  - Ash A\nAU  - Elm B\nJT  - Journal of\n      Routes\n\n"
+        "PMID- 12\nTI  - No abstract\n"
+    )
+    assert summary(result) == [("11", "The planner hopes for AI - made routes.", 2021, 2)]
+    fields = result.records[0].fields
+    assert (fields["authors"], fields["venue"]) == ("Ash A; Elm B", "Journal of Routes")
+    assert result.reported == [("no_text", 12)]
