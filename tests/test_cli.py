@@ -189,3 +189,27 @@ def test_progress_shows_on_a_terminal(papers):
     os.close(terminal)
     assert "Reading" in shown
     assert len(parse_lines(stdout)) == 2
+
+
+def test_a_citation_is_not_taken_for_a_missing_abstract():
+    row = {"PMID": 1, "Title": "Routes", "Citation": "J Routes Res. 2023 Jan 5;25:e1."}
+    assert "no column holds running text" in error_of("read", write_lines("in.jsonl", [row]))
+
+
+def test_a_text_column_without_words_is_noted(papers):
+    assert "column year holds no words" in anthro("read", papers, "--text-column", "year").stderr
+
+
+def test_overlapping_exports_are_noted_once():
+    rows = [{"text": f"{HUMAN} {NO_AI} {NO_AI} {n}", "year": 2020} for n in range(3)]
+    rows += [{"text": NO_AI, "year": 2020}] * 2
+    first, second = write_lines("a.jsonl", rows), write_lines("b.jsonl", rows[1:])
+    assert "warning" not in anthro("read", first).stderr
+    warning, counts = anthro("read", first, second).stderr.splitlines()
+    assert "b.jsonl:1: this text repeats an earlier record's (2 such in all)" in warning
+    assert counts == "9 records read, 9 printed, 0 skipped."
+
+
+def test_a_sentence_in_place_of_a_file_points_to_the_flag():
+    assert "use --text" in error_of("score", HUMAN)
+    assert "--text" not in error_of("score", "my papers.csv")

@@ -125,3 +125,19 @@ def test_damage_is_a_clear_error(papers, output):
 def test_an_input_is_not_a_result(papers):
     with pytest.raises(AnthroError, match="not a result"):
         read_results(papers)
+
+
+def test_results_and_their_companion_named_as_input(papers):
+    anthro("score", papers, "-o", "out.csv")
+    assert "holds only the mentions" in anthro("read", "out.csv").stderr
+    assert "warning" not in anthro("read", "out.csv", "--text-column", "sentence").stderr
+    companion = "out.csv.anthro-meta.gz"
+    assert "only accompanies" in anthro("read", companion, exit_code=2).stderr
+    assert anthro("read", papers, companion).stdout == anthro("read", papers).stdout
+
+
+def test_results_saved_again_in_another_encoding(papers):
+    anthro("score", write_lines("in.jsonl", [{"text": HUMAN, "note": "café"}]), "-o", "out.csv")
+    Path("out.csv").write_bytes(Path("out.csv").read_text("utf-8-sig").encode("cp1252"))
+    with pytest.raises(AnthroError, match="Save it as CSV UTF-8"):
+        list(read_results("out.csv").rows())

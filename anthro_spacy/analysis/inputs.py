@@ -9,10 +9,13 @@ from ..errors import AnthroError
 from ..readers import Problem, ReadOptions, Record, looks_english, read_records, records_from_rows
 from ..readers.paths import find_inputs
 from .files import is_companion, is_standard_output, refuse_to_overwrite, same_file
-from .results import is_result_file
+from .results import holds_mentions, is_result_file
 
 # Warnings that may hold for thousands of records are given this often, and counted after that.
 _REPEATS = 5
+# Shorter texts recur by chance. The second limit keeps memory flat on an archive.
+_MIN_DUPLICATE_CHARS = 100
+_MAX_REMEMBERED_TEXTS = 200_000
 
 
 @dataclass
@@ -52,13 +55,24 @@ class Inputs:
         """
         problems: list[Problem] = []
         files = []
-        for found in find_inputs(paths, problems.append):
-            if found.in_folder and (is_companion(found.path) or is_standard_output(found.path)):
+        listed = find_inputs(paths, problems.append)
+        for found in listed:
+            if is_companion(found.path) and not found.in_folder and len(listed) == 1:
+                raise AnthroError(
+                    f"{found.path}: this only accompanies a result file. Name that file instead."
+                )
+            if is_companion(found.path) or (found.in_folder and is_standard_output(found.path)):
                 continue
             if is_standard_output(found.path):
                 raise AnthroError(f"{found.path}: standard output goes to this input file.")
             if not (found.in_folder and is_ours(found.path)):
                 files.append(found)
+                if not self.options.text_column and holds_mentions(found.path):
+                    message = (
+                        "these are earlier results, and their text column holds only the mentions. "
+                        "Name the files that they came from."
+                    )
+                    problems.append(Problem(found.path, None, message, "note"))
             elif not any(same_file(found.path, output) for output in outputs):
                 message = "passed over: it holds earlier results."
                 problems.append(Problem(found.path, None, message, "skipped_file"))
@@ -66,7 +80,8 @@ class Inputs:
         for problem in problems:
             if not is_companion(problem.source):
                 self.on_problem(problem)
-        return self._checked(read_records(files, self.options, self.on_problem))
+        records = read_records(files, self.options, self.on_problem)
+        return self._checked(self._noting_duplicates(records))
 
     def from_rows(
         self, rows: Iterable[Mapping[str, Any] | str], name: str = ""
@@ -79,6 +94,24 @@ class Inputs:
         self.counts.skipped_files += problem.kind == "skipped_file"
         if problem.kind != "no_text" or self.counts.no_text <= _REPEATS:
             self.warn(str(problem))
+
+    def _noting_duplicates(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Overlapping exports would count a paper twice in its year."""
+        seen: set[int] = set()
+        count, first = 0, None
+        for record in records:
+            if record.year and not record.role and len(record.text) >= _MIN_DUPLICATE_CHARS:
+                if (digest := hash(record.text)) in seen:
+                    count, first = count + 1, first or record
+                elif len(seen) < _MAX_REMEMBERED_TEXTS:
+                    seen.add(digest)
+            yield record
+        if first:
+            message = (
+                f"this text repeats an earlier record's ({count:,} such in all). "
+                "Every copy is counted, so check whether your files overlap."
+            )
+            self.on_problem(Problem(first.source, first.line, message, "note"))
 
     def _checked(self, records: Iterable[Record]) -> Iterator[Record]:
         for record in records:

@@ -98,6 +98,13 @@ def is_result_file(path: str | os.PathLike[str]) -> bool:
     return _kind_of(names) is not None
 
 
+def holds_mentions(path: str) -> bool:
+    """Whether this is a saved table of mentions, whose `text` column is no record's text."""
+    if not is_result_file(path):
+        return False
+    return _kind_of(format_of(Path(path)).column_names(Path(path))) == "mentions"
+
+
 def _kind_of(names: list[str]) -> str | None:
     return next((kind for kind in KINDS if own_columns(kind).keys() <= set(names)), None)
 
@@ -120,5 +127,10 @@ def _read_meta(companion: Path) -> dict[str, Any]:
 def _readable(path: Path) -> Iterator[None]:
     try:
         yield
+    except UnicodeDecodeError as error:
+        raise AnthroError(
+            f"{path}: this result file is damaged, or a spreadsheet saved it in another encoding. "
+            "Save it as CSV UTF-8, or score the input files again."
+        ) from error
     except _DAMAGE as error:
         raise AnthroError(f"{path}: this result file is damaged ({error}).") from error

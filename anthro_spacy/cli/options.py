@@ -49,8 +49,8 @@ def files_or_stdin(files: list[str] | None) -> list[str]:
     return files or ["-"]
 
 
-def _name(help_text: str) -> Any:
-    return typer.Option(metavar="NAME", help=help_text)
+def _name(help_text: str, metavar: str = "NAME") -> Any:
+    return typer.Option(metavar=metavar, help=help_text)
 
 
 def read_options(
@@ -77,9 +77,11 @@ def mention_options(
     method: Annotated[
         list[str] | None, _name(f"Add a published score: {' or '.join(METHODS)}. Repeatable.")
     ] = None,
-    term: Annotated[list[str] | None, _name("Also treat this as an AI. Repeatable.")] = None,
+    term: Annotated[
+        list[str] | None, _name("Also treat this as an AI. Repeatable.", "TERM")
+    ] = None,
     ignore_term: Annotated[
-        list[str] | None, _name("Never treat this as an AI. Repeatable.")
+        list[str] | None, _name("Never treat this as an AI. Repeatable.", "TERM")
     ] = None,
     device: Device = None,
 ) -> Settings:

@@ -1,5 +1,6 @@
 """What `anthro score` and `anthro chat` share: from files to a file, a pipe or the terminal."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
@@ -58,6 +59,9 @@ def _records(
     inputs: Inputs, files: list[str] | None, texts: list[str] | None, outputs: list[Path]
 ) -> Iterator[Record]:
     if not texts:
+        for name in files or ():
+            if " " in name and not Path(name).suffix[1:].isalnum() and not os.path.exists(name):
+                raise AnthroError(f"{name}: no such file or folder. To score a text, use --text.")
         return inputs.from_files(files_or_stdin(files), outputs)
     if files:
         raise AnthroError("Give files or --text, not both.")

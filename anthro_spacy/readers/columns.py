@@ -25,7 +25,7 @@ _TEXT_TIERS = (
 # Wordy columns that are about the text rather than the text.
 _METADATA = re.compile(
     "title|author|keyword|affiliation|address|journal|venue|publisher|reference|funding|name$"
-    "|^(?:source|ti|so|au|af|de|id|c1|rp|cr)$"
+    "|citation$|^(?:source|ti|so|au|af|de|id|c1|rp|cr)$"
 )
 _ID = (
     "eid ut utuniquewosid id textid recordid paperid docid documentid articleid messageid "
@@ -117,6 +117,11 @@ class ColumnFinder:
 
     def _text(self, taken: set[str | None]) -> str:
         if given := self._given(self._options.text_column, "text"):
+            if self._values[given] and not self._has_words(given):
+                self._doubts.append(
+                    f"column {self._spelling[given]} holds no words. "
+                    f"Columns: {self._list(self._values)}. Check --text-column."
+                )
             return given
         for tier in _TEXT_TIERS:
             # Outside Web of Science, "A/B" is more likely an experiment's arm.
