@@ -60,7 +60,7 @@ def advice(marked, structure, category=None):
         ("The [[model]] {{told}} us the answer.", "verb_subject", '"showed" or "gave"'),
         ("The [[model]] has {{told}} us the answer.", "verb_subject", '"shown" or "given"'),
         ("We {{told}} the [[model]] to stop.", "verb_object", '"prompted"'),
-        ("The [[model]] was {{taught}} French.", "verb_object", '"trained"'),
+        ("The [[model]] was {{taught}} on Monday.", "verb_object", '"trained"'),
         ("The [[model]] stops unless {{told}} otherwise.", "verb_subject", '"prompted"'),
         ("The plan was {{chosen}} by the [[model]].", "verb_object", '"selected"'),
         ("The [[model]] {{refuses}} to answer.", "verb_subject", '"fails to" for "refuses to"'),
@@ -78,6 +78,20 @@ def advice(marked, structure, category=None):
         ("The [[model]]'s {{decision-making}} is slow.", "genitive", '"selection process"'),
         ("The [[model]]'s {{reasoning abilities}} vary.", "genitive", '"inference"'),
         ("The [[model]] {{knows}} the answer.", None, '"encodes"'),
+        ("The [[model]] {{knows}} how to code.", "verb_subject", '"is able to" for "knows how to"'),
+        ("The [[model]] {{knows}} when to stop.", "verb_subject", '"predicts"'),
+        ("[[ChatGPT]] {{told}} me to rest.", "verb_subject", '"prompted"'),
+        ("[[ChatGPT]] {{told}} me that I was wrong.", "verb_subject", '"notified"'),
+        ("The [[chatbot]] {{asked}} me a question.", "verb_subject", '"sent"'),
+        ("The [[chatbot]] {{answered}} the question.", "verb_subject", '"generated output for"'),
+        ("The [[chatbot]] {{refused}}.", "verb_subject", '"returned a refusal"'),
+        ("The [[chatbot]] {{refused}} the request.", "verb_subject", '"rejected"'),
+        ("We list the names that the [[model]] has {{forgotten}}.", "verb_subject", '"lost" or'),
+        ("The [[chatbot]] {{agreed}} to stop.", "verb_subject", '"went on to"'),
+        ("We {{asked}} [[ChatGPT]] a question.", "verb_object", '"sent" or "gave"'),
+        ("The [[model]] was {{asked}} to stop.", "verb_object", '"prompted"'),
+        ("The [[model]] is {{confused}} by long inputs.", "verb_object", '"disrupted"'),
+        ("THE [[CHATBOT]] {{UNDERSTANDS}} YOU.", "verb_subject", '"PROCESSES"'),
     ],
 )
 def test_advice_fits_the_cue(marked, structure, start):
@@ -92,7 +106,19 @@ def test_advice_fits_the_cue(marked, structure, start):
         ("The [[model]] {{saw fit}} to stop.", "verb_subject", "judgment", "say what it scores"),
         ("[[Alexa]] {{reads}} out the fines.", "verb_subject", "communication", "say what text"),
         ("We {{flattered}} the [[model]].", "verb_object", "affability", "say what is done to"),
-        ("The [[model]] is {{jealous}}.", "adjective", "emotions", "drop it, or describe"),
+        ("The [[model]] is {{jealous}}.", "adjective", "emotions", "describe its output"),
+        ("The {{jealous}} [[model]] stops.", "adjective", "emotions", "drop it, or describe"),
+        # A listed wording would not fit what follows.
+        ("[[ChatGPT]] {{claims}} to be human.", "verb_subject", "communication", "say what text"),
+        (
+            "We {{told}} [[ChatGPT]] that it was late.",
+            "verb_object",
+            "communication",
+            "say what is",
+        ),
+        ("The [[model]] was {{taught}} French.", "verb_object", "knowledge", "say what is done"),
+        ("We were {{deceived}} by the [[model]].", "verb_subject", "candidness", "say whether"),
+        ("The [[model]] is {{sure}} that it is right.", "adjective", "knowledge", "say what data"),
         ("The [[model]] is a {{priest}}.", "role", "relationships", "call it a tool"),
         ("The [[model]] writes {{like a poet}}.", "comparison", "agency", "name the task"),
     ],
@@ -112,7 +138,7 @@ def test_the_advice_file_covers_every_category_and_lists_no_cue_twice():
 def test_every_offered_verb_is_spelt_right(tag):
     from spellchecker import SpellChecker
 
-    tables = (ADVICE["replace"][name] for name in ("does", "does_that", "does_object", "undergoes"))
+    tables = (t for name, t in ADVICE["replace"].items() if name.startswith(("does", "undergoes")))
     phrases = {phrase for table in tables for key in table for phrase in key.split(", ")}
     forms = {conjugate(phrase, tag).split()[0] for phrase in phrases}
     # The dictionary lacks some verbs in any form.

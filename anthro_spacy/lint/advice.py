@@ -12,7 +12,9 @@ from spacy.tokens import Span, Token
 from ..lexicons.cue_lexicon import split_phrase
 from .inflection import conjugate, pluralize
 
-_VERB_TABLES = ("does", "does_that", "does_object", "undergoes")
+_VERB_KINDS = ("does", "undergoes")
+# Few verbs fit these frames, so only a wording listed for the frame is offered.
+_STRICT_FRAMES = ("_to", "_wh", "_object_that", "_two_objects")
 _NOUN_TABLES = ("roles", "nouns")
 _LEFT_OUT_OF_KEYS = ("DT", "PRP$", "HYPH")
 
@@ -28,16 +30,20 @@ def advise(cue: Span, mention: Span, structure: str | None, category: str | None
     if structure != "comparison":
         tables = _tables_for(cue.root, mention, structure)
         for words, table in product(_stretches(cue), tables):
-            if fitted := _look_up(words, table, mention):
+            if _has_room(words, table, tables[0]) and (fitted := _look_up(words, table, mention)):
                 return offer(fitted, words, cue)
         kind = tables[0].partition("_")[0]
+        if kind == "adjectives" and cue.root.dep_ in ("acomp", "oprd", "attr"):
+            kind = "predicates"
     fallback = _data()["fallback"]
     instead = fallback["categories"].get(category, fallback["any_category"])
     return Advice(fallback["kinds"][kind].format(instead=instead))
 
 
 def offer(phrases: list[str], replaced: Span, cue: Span) -> Advice:
-    if replaced[0].is_title:
+    if replaced.text.isupper() and replaced.sent.text.isupper():
+        phrases = [phrase.upper() for phrase in phrases]
+    elif replaced[0].is_title:
         phrases = [phrase[0].upper() + phrase[1:] for phrase in phrases]
     text = "try " + " or ".join(f'"{phrase}"' for phrase in phrases)
     return Advice(text if replaced == cue else f'{text} for "{replaced.text}"', tuple(phrases))
@@ -73,12 +79,9 @@ def _tables_for(word: Token, mention: Span, structure: str | None) -> list[str]:
         is_noun = word.tag_ == "NN" or word.dep_ in ("dobj", "pobj", "conj")
         return [*nouns, "does"] if is_noun else ["does", *nouns]
     if _is_undergone(word, mention, structure):
-        verbs = ["undergoes"]
-    elif _takes_clause(word):
-        verbs = ["does_that", "does"]
+        verbs = [f"undergoes_{_frame(word)}", "undergoes"]
     else:
-        has_object = any(child.dep_ == "dobj" for child in word.rights)
-        verbs = ["does_object", "does"] if has_object else ["does"]
+        verbs = [f"does_{_frame(word)}", "does"]
     return [*verbs, "nouns", "adjectives"] if word.tag_ in ("VBG", "VBN") else verbs
 
 
@@ -86,7 +89,11 @@ def _look_up(words: Span, table: str, mention: Span) -> list[str]:
     for key in _keys(words):
         if table in _NOUN_TABLES and words[-1].pos_ == "VERB" and words[-1].lower_ != key[-1]:
             continue
-        if plain := _replacements()[table].get(key):
+        plain = _replacements().get(table, {}).get(key, [])
+        if table.startswith(_VERB_KINDS) and _is_passive(words.root):
+            # 'give false output to' has no passive, as it holds an object already.
+            plain = [phrase for phrase in plain if len(phrase.split()) <= 2]
+        if plain:
             fitted = [_fitted(phrase, words, key, table, mention) for phrase in plain]
             # 'is trying to' is better as 'is working to' than as 'is being designed to'.
             return [phrase for phrase in fitted if not phrase.startswith("being ")] or fitted
@@ -97,24 +104,61 @@ def _is_undergone(verb: Token, mention: Span, structure: str | None) -> bool:
     by_mention = any(
         child.lower_ == "by" and child.is_ancestor(mention.root) for child in verb.rights
     )
+    return not by_mention and (structure == "verb_object" or _is_passive(verb))
+
+
+def _is_passive(verb: Token) -> bool:
     before = {child.dep_ for child in verb.lefts}
     # A passive without its auxiliary: 'unless instructed otherwise'.
     is_bare = verb.tag_ == "VBN" and verb.dep_ in ("advcl", "acl") and not before & {"aux", "nsubj"}
-    is_passive = is_bare or "auxpass" in before
-    return not by_mention and (structure == "verb_object" or is_passive)
+    return is_bare or "auxpass" in before
 
 
-def _takes_clause(verb: Token) -> bool:
-    """'remembers (that) it rained', but not 'remembers what it read'."""
+def _frame(verb: Token) -> str:
+    """What follows the verb, which decides which other verbs can stand in its place."""
+    children = list(verb.children)
+    objects = sum(child.dep_ in ("dobj", "dative") and child.pos_ != "ADP" for child in children)
+    objects += _is_passive(verb)
     following = verb.doc[verb.i + 1 : verb.i + 2].text.lower()
-    if following.startswith(("wh", "how")):
-        return False
-    return following == "that" or any(child.dep_ == "ccomp" for child in verb.rights)
+    for clause in (child for child in verb.rights if child.dep_ in ("ccomp", "xcomp")):
+        opener = clause.left_edge
+        if opener.lower_ == "what" and not objects:  # 'remembers what it read'
+            return "object"
+        if opener.tag_.startswith("W") or opener.lower_ in ("whether", "if"):
+            return "object_wh" if objects else "wh"
+        if any(child.tag_ == "TO" for child in clause.lefts):
+            return "object_to" if objects or opener.tag_ != "TO" else "to"
+        if clause.tag_ != "VBG" or opener != clause:
+            return "object_that" if objects else "that"
+    if following == "that" and not objects:
+        return "that"
+    if objects:
+        return "object" if objects == 1 else "two_objects"
+    # The object may stand elsewhere: 'the name it forgot', 'reads and understands the text'.
+    is_open = verb.dep_ == "relcl" or any(
+        child.dep_ in ("ccomp", "xcomp") or (child.dep_ == "conj" and child.i == verb.i + 2)
+        for child in children
+    )
+    return "other" if is_open or verb.pos_ != "VERB" else "alone"
+
+
+def _has_room(words: Span, table: str, best_table: str) -> bool:
+    """Whether what follows the words can also follow a wording from this table."""
+    if len(words) > 1:
+        return True
+    word = words[0]
+    if table == "adjectives":  # 'confident that it is right', but not 'high-scoring that'.
+        return not any(
+            child.dep_ == "ccomp" or child.lower_ in ("in", "of", "about") for child in word.rights
+        )
+    return table == best_table or not best_table.endswith(_STRICT_FRAMES)
 
 
 def _stretches(cue: Span) -> Iterator[Span]:
     """'talks to' before 'talks'; 'reasoning abilities' before 'reasoning'."""
     doc = cue.doc
+    if doc[cue.end : cue.end + 2].text.lower() == "how to":
+        yield doc[cue.start : cue.end + 2]
     if cue.end < len(doc) and doc[cue.end].tag_ in ("IN", "TO", "RP"):
         yield doc[cue.start : cue.end + 1]
         if doc[cue.end].tag_ == "RP":  # 'reads out' is another verb than 'reads'.
@@ -137,7 +181,7 @@ def _keys(words: Span) -> Iterator[tuple[str, ...]]:
 
 
 def _fitted(phrase: str, words: Span, key: tuple[str, ...], table: str, mention: Span) -> str:
-    if table in _VERB_TABLES:
+    if table.startswith(_VERB_KINDS):
         # 'second-guessed' bends at its end, 'figured out' at its start.
         at = -1 if any(word.text == "-" for word in words) else 0
         return conjugate(phrase, _verb_form(words[at], key[at]), is_plural(mention.root))
