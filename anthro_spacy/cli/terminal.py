@@ -3,10 +3,12 @@
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from rich import box
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -17,6 +19,10 @@ from .console import printable
 
 PAGE_ROWS = 50
 SHOWN_CHARS = 200
+_MIN_NAME_WIDTH = 8
+# The source of texts that were given with --text.
+_NO_FILE = "<rows>"
+_SIGNAL_STYLES = {"attribution": "bold red", "politeness": "cyan"}
 _STYLES = {ANTHROPOMORPHIC: "red", "humanized": "red", INCONCLUSIVE: "yellow"}
 _NOTHING = {"mentions": "No mention of an AI was found.", "turns": "No user turn was found."}
 
@@ -33,10 +39,6 @@ class Column(NamedTuple):
 def _plain(value: object) -> Text:
     text = "" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
     return Text(printable(text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…"))
-
-
-def _words(name: str, share: int = 1) -> Column:
-    return Column(name, lambda row: _plain(row[name]), share=share)
 
 
 def _number(name: str, title: str | None = None) -> Column:
@@ -65,33 +67,35 @@ def _mention_and_cues(row: Row) -> Text:
     return Text("\n").join([_plain(row["text"]), *cues])
 
 
+def _turn_and_signals(row: Row) -> Text:
+    signals = [
+        Text.assemble((f"+ {kind}: ", style), _plain(row[kind]))
+        for kind, style in _SIGNAL_STYLES.items()
+        if row[kind]
+    ]
+    return Text("\n").join([_plain(row["text"]), *signals])
+
+
 _COLUMNS = {
     "mentions": [
-        _words("id", 3),
         Column("mention + cue", _mention_and_cues, share=4),
         _number("score"),
         Column("label", _verdict, width=15),
         Column("sentence", _marked_sentence, share=8),
     ],
     "texts": [
-        _words("id"),
         _number("mentions"),
         _number("anthropomorphic", "anthropo-\nmorphic"),
         _number("score"),
-        _words("text", 3),
+        Column("text", lambda row: _plain(row["text"]), share=1),
     ],
     "turns": [
-        _words("id", 2),
         _number("score"),
-        Column("label", _verdict, width=9),
+        Column("label", _verdict, width=13),
         _number("degree"),
-        _words("politeness", 3),
-        _words("attribution", 3),
-        _words("text", 4),
+        Column("text", _turn_and_signals, share=1),
     ],
     "conversations": [
-        _words("source"),
-        _words("conversation"),
         _number("turns"),
         _number("humanized_turns", "humanized"),
         _number("politeness_turns", "polite"),
@@ -101,33 +105,75 @@ _COLUMNS = {
 }
 
 
+def _name(row: Row, key: str) -> str:
+    """A row's id or conversation, less the file's path, which heads the rows."""
+    name, source = row[key], row["source"]
+    if name is None or name == source:
+        return "(all turns)"
+    return printable(f"…{name[len(source) :]}" if name.startswith(f"{source}:") else name)
+
+
+def _shortened(name: str, width: int) -> str:
+    """Ids differ at either end, so the middle gives way."""
+    if cell_len(name) <= width:
+        return name
+    head = (width - 1) // 2
+    start, end = set_cell_size(name, head), set_cell_size(name[::-1], width - 1 - head)
+    return f"{start.rstrip()}…{end.rstrip()[::-1]}"
+
+
+def _room_for_names(columns: Sequence[Column], width: int, gap: int) -> int:
+    left = width - sum((column.width or 0) + gap for column in columns)
+    return max(left // 3 if any(column.share for column in columns) else left, _MIN_NAME_WIDTH)
+
+
+def _table(columns: Sequence[Column], rows: Iterable[Row], gap: int, header: bool) -> Table:
+    table = Table(
+        box=box.SIMPLE_HEAD,
+        show_header=header,
+        show_edge=False,
+        pad_edge=False,
+        padding=(0, 0, 0, gap - 1),
+        expand=any(column.share for column in columns),
+    )
+    for column in columns:
+        table.add_column(column.title, width=column.width, ratio=column.share, overflow="fold")
+    for row in rows:
+        table.add_row(*(column.cell(row) for column in columns))
+    return table
+
+
+def _names(key: str, width: int) -> Column:
+    return Column(key, lambda row: Text(_shortened(_name(row, key), width)), width=width)
+
+
 def printed(kind: str, rows: Iterable[Row], methods: Sequence[str] = ()) -> Iterator[Row]:
-    """Pass the rows on, printing them on the way."""
+    """Pass the rows on, printing them on the way, each file's under its path."""
     *leading, last = _COLUMNS[kind]
-    columns = [*leading, *(_number(name, name.replace("_", "\n")) for name in methods), last]
+    findings = [*leading, *(_number(name, name.replace("_", "\n")) for name in methods), last]
+    key = "conversation" if kind == "conversations" else "id"
     console = Console()
+    gap = 2 if console.width >= 100 else 1
+    room = _room_for_names(findings, console.width, gap)
     remaining = iter(rows)
-    is_first = True
+    name_width, last_source = 0, _NO_FILE
     while page := list(islice(remaining, PAGE_ROWS)):
-        table = Table(
-            box=box.SIMPLE_HEAD,
-            show_header=is_first,
-            show_edge=False,
-            pad_edge=False,
-            padding=(0, 0, 0, 1 if console.width >= 100 else 0),
-            expand=True,
-        )
-        for column in columns:
-            table.add_column(column.title, width=column.width, ratio=column.share, overflow="fold")
-        for row in page:
-            table.add_row(*(column.cell(row) for column in columns))
+        needed = min(max(len(key), *(cell_len(_name(row, key)) for row in page)), room)
+        columns = [_names(key, max(needed, name_width)), *findings]
         with console.capture() as capture:
-            console.print(table)
+            # Longer ids move the other columns, which then need their titles again.
+            if needed > name_width:
+                name_width = needed
+                console.print(_table(columns, [], gap, header=True))
+            for source, of_source in groupby(page, itemgetter("source")):
+                if source != last_source:
+                    last_source = source
+                    console.print(Text(printable(source), "bold"), soft_wrap=True)
+                console.print(_table(columns, of_source, gap, header=False))
         sys.stdout.write(capture.get())
-        is_first = False
         yield from page
-    if not is_first or kind in _NOTHING:
-        print(_NOTHING[kind] if is_first else "")
+    if name_width or kind in _NOTHING:
+        print("" if name_width else _NOTHING[kind])
 
 
 def print_table(kind: str, rows: Iterable[Row], methods: Sequence[str] = ()) -> None:
