@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -247,3 +248,31 @@ def test_standard_input_with_the_kind_of_text_named(tmp_path):
     assert fractions(report(tmp_path, "--chat", input=lines))["All"][2] == "1 of 2"
     html = report(tmp_path, EXAMPLES / "chats.jsonl", "--no-chat")
     assert "We analysed 76 records" in html
+
+
+@pytest.mark.parametrize(
+    ("id", "conversation", "expected"),
+    [
+        ("m7", "c1", "m7 · conversation c1"),
+        ("c1:3", "c1", "c1:3"),
+        ("tickets/7:3", None, "tickets/7:3"),
+        ("/srv/a:b/log.csv:7", "/srv/a:b/log.csv", "log.csv:7"),
+        ("/srv/a:b/log.csv:2:3", "/srv/a:b/log.csv:2", "log.csv:2:3"),
+        ("m7", "/srv/a:b/log.csv:2", "m7 · conversation log.csv:2"),
+    ],
+)
+def test_an_example_names_its_conversation_but_no_folder(tmp_path, id, conversation, expected):
+    result = turn("Hi", conversation)
+    result = result._replace(record=replace(result.record, id=id, source="/srv/a:b/log.csv"))
+    html = report(tmp_path, saved(tmp_path / "r.csv", [result], "turns"))
+    assert f"Hi {expected} · not humanized" in words(html)
+    assert "/srv" not in html
+
+
+def test_files_as_groups_lose_the_folder_that_they_share(tmp_path):
+    result, names = turn("Hi", "c"), ["v1/log.csv", "v2/log.csv"]
+    sources = [str(Path("/srv/exports", name)) for name in names]
+    results = [result._replace(record=replace(result.record, source=path)) for path in sources]
+    html = report(tmp_path, saved(tmp_path / "r.csv", results, "turns"), "--by", "source")
+    assert list(fractions(html)) == [*(str(Path(name)) for name in names), "All"]
+    assert "exports" not in html

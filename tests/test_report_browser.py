@@ -116,3 +116,13 @@ def test_a_chat_turn_with_overlapping_signals_stays_whole(show):
     assert page.inner_text("#example-list .anthro-attribution.anthro-style") == "you"
     assert page.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+
+def test_a_group_name_is_not_broken_on_a_phone(show):
+    page = show([abstract("knows", venue="Proceedings")], "--by", "venue", width=360)
+    lines = """name => {
+        const range = document.createRange();
+        range.selectNodeContents(name);
+        return range.getClientRects().length;
+    }"""
+    assert page.locator("#rate-table tbody bdi").first.evaluate(lines) == 1

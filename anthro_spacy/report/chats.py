@@ -59,4 +59,8 @@ def _example(position: int, row: Row) -> Example:
     focus = next((signal["start_char"] for signal in telling), 0)
     facets = {"label": [in_words(row["label"])], "signal": [*map(signal_in_words, signals)]}
     shown = excerpt(row["text"], signal_marks(signals), focus)
-    return Example(position, row["id"], shown, facets, row["score"])
+    conversation = row["conversation"]
+    is_told = conversation in (None, row["source"]) or row["id"].startswith(f"{conversation}:")
+    return Example(
+        position, row["id"], shown, facets, row["score"], None if is_told else conversation
+    )

@@ -20,6 +20,7 @@ class Example(NamedTuple):
     runs: list[Run]
     facets: Mapping[str, Iterable[str]]
     score: float | None = None
+    conversation: str | None = None
 
 
 class Sample:

@@ -10,13 +10,14 @@ _NAMED_SIGNALS = ("attribution", "politeness")
 # HumaniCA's column names, where they do not speak for themselves.
 _SIGNAL_WORDS = {
     "conditional_vb": "conditional verbs",
-    "excuses": "apologies",
+    "excuses": "“please”, “sorry”",
     "imper_quest": "commands",
     "neutral_references": "“it”",
     "self_references": "“I”, “me”, “my”",
-    "simple_quest": "yes-or-no questions",
+    "sensitive_data": "dates, times, contact or card details",
+    "simple_quest": "short questions",
     "thanksgiving": "thanks",
-    "whq": "wh-questions",
+    "whq": "wh- and yes-or-no questions",
     "you_references": "“you”, “your”",
 }
 

@@ -1,9 +1,11 @@
 """Turn a tally into one HTML page that needs no other file."""
 
 import hashlib
+import os
+import re
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from importlib.resources import files
 from pathlib import PurePath
 from typing import NamedTuple
@@ -38,12 +40,12 @@ class Change(NamedTuple):
 
 
 def render_page(tally: Tally, provenance: Provenance, title: str | None = None) -> str:
-    groups = tally.grouping.groups()
+    groups = _without_shared_folder(tally.grouping.groups(), tally.sources)
     lines = [_line(tally, group) for group in groups]
     yearly = tally.grouping.is_yearly and sum(not group.leftover for group in groups) > 1
     group_of = {position: group.name for group in groups for position in group.members}
     examples = {
-        sort: [_in_group(example, group_of.get(example.record)) for example in kept]
+        sort: [_as_shown(example, group_of.get(example.record), tally.sources) for example in kept]
         for sort, kept in tally.sample.kept().items()
     }
     script = (files(__package__) / "templates/examples.js").read_text(encoding="utf8")
@@ -77,6 +79,16 @@ def is_report(path: str) -> bool:
         return False
 
 
+def _without_shared_folder(groups: list[Group], sources: Container[str]) -> list[Group]:
+    """Groups that are input files keep only the part of the path that tells them apart."""
+    paths = [group.name for group in groups if not group.leftover]
+    if not all(path in sources for path in paths):
+        return groups
+    # Unlike `commonpath`, this takes absolute and relative paths together, as they were typed.
+    folder, separator, _ = os.path.commonprefix(paths).rpartition(os.sep)  # noqa: RUF071
+    return [group._replace(name=group.name.removeprefix(folder + separator)) for group in groups]
+
+
 def _line(tally: Tally, group: Group) -> Line:
     return Line(group, [tally.rate(measure, group.members) for measure in tally.measures])
 
@@ -94,8 +106,19 @@ def _change(lines: Sequence[Line]) -> Change | None:
     return Change(first, last, rates.difference(before, after))
 
 
-def _in_group(example: Example, name: str | None) -> Example:
-    return example._replace(facets={"group": [name] if name else [], **example.facets})
+def _as_shown(example: Example, group: str | None, sources: Container[str]) -> Example:
+    return example._replace(
+        id=_without_folder(str(example.id), sources),
+        conversation=example.conversation and _without_folder(example.conversation, sources),
+        facets={"group": [group] if group else [], **example.facets},
+    )
+
+
+def _without_folder(name: str, sources: Container[str]) -> str:
+    """An id may begin with its file's path, and the page is for people on other machines."""
+    ends = (colon.start() for colon in re.finditer(":", name))
+    end = next((end for end in ends if name[:end] in sources), 0)
+    return PurePath(name[:end]).name + name[end:]
 
 
 def _options(examples: Mapping[str, Sequence[Example]]) -> dict[str, list[str]]:
