@@ -51,6 +51,8 @@ def test_attribution_is_found_and_humanizes(nlp, name, marked):
         "What should you eat when you are tired?",
         "Can computers be sad?",
         "Let me speak to a real person.",
+        "I do not follow what you are saying",
+        "I would love Thai food if you can find some for me.",
     ],
 )
 def test_no_attribution(nlp, text):

@@ -4,6 +4,7 @@ It weighs a sentence's word n-grams, and each word's meaning. The meaning is a s
 vector of the word, multiplied out in training, so a look-up is all that is left to do here.
 """
 
+import re
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
@@ -21,11 +22,18 @@ BIAS = "bias"
 MEANING = "meaning="
 _LONGEST_SENTENCE = 25
 _YOU = frozenset({"you", "your", "yours", "yourself"})
+# A "you" that is only about the task at hand: "if you can", "what you are saying".
+_IN_PASSING = re.compile(
+    r"\b(?:if you (?:can|could|would|will|like|do not mind)"
+    r"|what you (?:are |were )?(?:say|saying|said|mean|meant|asking|talking|telling|wrote))\b"
+)
 
 
 def is_addressed(words: list[str]) -> bool:
     """The model knows only short sentences that speak of the bot as "you"."""
-    return len(words) <= _LONGEST_SENTENCE and not _YOU.isdisjoint(words)
+    if len(words) > _LONGEST_SENTENCE:
+        return False
+    return not _YOU.isdisjoint(_IN_PASSING.sub("", " ".join(words)).split())
 
 
 def terms_of(words: list[str]) -> dict[str, float]:

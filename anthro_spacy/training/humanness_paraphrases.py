@@ -21,7 +21,7 @@ from ..scoring.turn_embeddings import embed
 from .steps import run_step
 
 MEANING_SCALE = 0.5
-INVERSE_PENALTY = 10
+INVERSE_PENALTY = 40
 
 
 def examples() -> list[tuple[dict[str, float], int]]:
