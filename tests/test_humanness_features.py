@@ -67,6 +67,24 @@ def test_feature_fires_on_its_words(nlp, name, text, expected):
 
 
 @pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Could you resend the invoice?", "politeness"),
+        ("Could I change my seat?", "politeness"),
+        ("I'd really like a refund.", "politeness"),
+        ("Would it be possible to pay later?", "politeness"),
+        ("The parcel should have arrived.", "style"),
+        ("It might be the battery.", "style"),
+        ("I could not log in.", "style"),
+        ("Why would I pay twice?", "style"),
+    ],
+)
+def test_a_modal_is_politeness_only_in_a_request(nlp, text, kind):
+    signals = nlp(text)._.humanness["signals"]
+    assert [s["kind"] for s in signals if s["name"] == "conditional_vb"] == [kind]
+
+
+@pytest.mark.parametrize(
     ("names", "text"),
     [
         ("places first_names", "Of course"),
