@@ -71,6 +71,11 @@ def test_without_weights_the_error_names_add_to():
         nlp("ChatGPT thinks.")
 
 
+def test_a_missing_folder_is_an_error_and_not_the_old_weights(nlp, tmp_path):
+    with pytest.raises(anthro_spacy.AnthroError, match="is no folder"):
+        nlp.get_pipe("anthro_classifier").from_disk(tmp_path / "mistyped")
+
+
 def test_further_training_is_learnt_and_saved_exactly(nlp, tmp_path):
     own = spacy.blank("en")
     own.add_pipe("anthro_classifier").from_bytes(nlp.get_pipe("anthro_classifier").to_bytes())

@@ -203,6 +203,8 @@ class AnthroClassifier(TrainablePipe):
             Path(path, name).write_bytes(data)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = SimpleFrozenList()) -> Self:
+        if not Path(path).is_dir():
+            raise AnthroError(f"{self.name}: {path} is no folder, so it holds no weights.")
         present = [Path(path, name) for name in FILES if Path(path, name).is_file()]
         return self._load({file.name: file.read_bytes() for file in present})
 
