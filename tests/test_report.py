@@ -245,7 +245,9 @@ def test_inputs_and_saved_results_give_the_same_page(tmp_path, command, name, co
 
 def test_standard_input_with_the_kind_of_text_named(tmp_path):
     lines = "".join(json.dumps({"text": text}) + "\n" for text in ["Thank you!", "List prices."])
-    assert fractions(report(tmp_path, "--chat", input=lines))["All"][2] == "1 of 2"
+    html = report(tmp_path, "--chat", input=lines)
+    assert fractions(html)["All"][2] == "1 of 2"
+    assert "<bdi>standard input</bdi>" in html
     html = report(tmp_path, EXAMPLES / "chats.jsonl", "--no-chat")
     assert "We analysed 76 records" in html
 
@@ -276,3 +278,9 @@ def test_files_as_groups_lose_the_folder_that_they_share(tmp_path):
     html = report(tmp_path, saved(tmp_path / "r.csv", results, "turns"), "--by", "source")
     assert list(fractions(html)) == [*(str(Path(name)) for name in names), "All"]
     assert "exports" not in html
+
+
+def test_a_shell_pattern_may_take_in_the_companion_file(tmp_path, papers):
+    matched = sorted(tmp_path.glob("papers*"))
+    assert len(matched) == 2
+    assert fractions(report(tmp_path, *matched)) == RATES

@@ -121,7 +121,7 @@ class Inputs:
             if not looks_english(record.text):
                 self.counts.not_english += 1
                 if self.counts.not_english <= _REPEATS:
-                    message = "this text does not look English, so its scores mean little"
+                    message = "this text does not look English, so its scores mean little."
                     self.on_problem(Problem(record.source, record.line, message, "note"))
             self.counts.used += 1
             yield record

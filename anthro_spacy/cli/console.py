@@ -70,7 +70,7 @@ def progress(
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-    columns = label, BarColumn(), TextColumn("{task.completed:,} records"), TimeElapsedColumn()
+    columns = label, BarColumn(), TextColumn("records: {task.completed:,}"), TimeElapsedColumn()
     console = Console(stderr=True, soft_wrap=True)
     # Lines printed to the same terminal must pass through Rich, to appear above the bar.
     shared = sys.stdout.isatty()

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.files import check_destination, refuse_to_overwrite, whole_file
+from ..analysis.files import check_destination, is_companion, refuse_to_overwrite, whole_file
 from ..analysis.inputs import Inputs
 from ..analysis.results import is_result_file, read_results
 from ..analysis.rows import tabulate
@@ -69,7 +69,7 @@ def report(
     if not saved:
         _from_inputs(paths, output, by, title, chat, settings, execution, reading)
         return
-    if others := [path for path in paths if path not in saved]:
+    if others := [path for path in paths if path not in saved and not is_companion(path)]:
         expand_paths(others)
         raise AnthroError(
             f"{saved[0]} holds saved results and {others[0]} does not. Give one or the other."

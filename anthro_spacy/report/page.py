@@ -53,7 +53,7 @@ def render_page(tally: Tally, provenance: Provenance, title: str | None = None) 
         title=title,
         tally=tally,
         provenance=provenance,
-        sources=[PurePath(source or "").name for source in tally.sources],
+        sources=[_source_name(source) for source in tally.sources],
         versions=sorted(filter(None, tally.versions)) or [__version__],
         overall=_line(tally, Group("All", list(range(len(tally))))),
         lines=lines,
@@ -77,6 +77,10 @@ def is_report(path: str) -> bool:
             return file.read(len(_OPENING)) == _OPENING
     except OSError:
         return False
+
+
+def _source_name(source: str | None) -> str:
+    return "standard input" if source == "-" else PurePath(source or "").name
 
 
 def _without_shared_folder(groups: list[Group], sources: Container[str]) -> list[Group]:
