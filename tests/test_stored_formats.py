@@ -1,0 +1,38 @@
+"""Files that an earlier release wrote still open. Never regenerate what is in tests/stored."""
+
+import json
+from pathlib import Path
+
+import pytest
+import spacy
+from report_support import fractions, report
+from spacy.tokens import DocBin
+
+from anthro_spacy.analysis.results import read_results
+
+STORED = Path(__file__).parent / "stored/format-1"
+
+
+def test_a_docbin_gives_the_results_that_it_was_saved_with():
+    docs = DocBin().from_disk(STORED / "docs.spacy").get_docs(spacy.blank("en").vocab)
+    saved = json.loads((STORED / "docs.json").read_text("utf8"))
+    found = [
+        {name: doc._.get(name) for name in expected}
+        for doc, expected in zip(docs, saved, strict=True)
+    ]
+    assert found == saved
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
+def test_saved_mentions_open_with_every_record(tmp_path, suffix):
+    path = STORED / f"mentions.{suffix}"
+    rows = [(row["id"], row["text"], row["label"]) for row in read_results(path).rows()]
+    assert rows == [
+        ("a", "ChatGPT", "anthropomorphic"),
+        ("a", "language model", "not_anthropomorphic"),
+    ]
+    assert fractions(report(tmp_path, path))["All"][:2] == ["1 of 2", "1 of 2"]
+
+
+def test_saved_turns_open(tmp_path):
+    assert fractions(report(tmp_path, STORED / "turns.csv"))["All"][:2] == ["1 of 2", "1 of 2"]
