@@ -114,7 +114,9 @@ def test_anthroset_meets_its_targets(nlp, data_dir, monkeypatch):
     assert found["overlap"] >= 0.95
     assert found["exact"] >= 0.8
     figures = {(r["system"], r["measure"]): r["value"] for r in tables["anthroset_comparison_open"]}
-    assert figures["ours, span given", "all: pooled macro-F1"] >= 0.88
+    assert figures["ours, span given", "all: pooled macro-F1"] >= 0.9
+    assert figures["ours, span given", "all: mean of structures"] >= 0.89
+    assert all(value >= 0.82 for key, value in figures.items() if key[0] == "ours, span given")
     assert figures["ours, from raw text", "all: pooled macro-F1"] >= 0.88
 
 

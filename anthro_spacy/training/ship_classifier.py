@@ -20,7 +20,7 @@ NAME = "anthro_classifier"
 # The band is as wide as it can be while holding at most this share of the clear mentions.
 CLEAR_IN_BAND = 0.06
 # How sure an early head must be that a mention is plain. Chosen on the development rows.
-EXIT_ABOVE = 0.93
+EXIT_ABOVE = 0.9
 
 
 def calibrate(odds: np.ndarray, labels: np.ndarray) -> Calibration:
