@@ -70,6 +70,7 @@ def advice(marked, structure, category=None):
         ("The [[model]] {{changed its mind}}.", "verb_subject", '"gave a different output"'),
         ("People {{talk}} to [[Siri]].", "verb_object", '"send prompts to" or "use" for "talk to"'),
         ("The [[model]] {{confidently}} returns a date.", "verb_subject", '"without qualif'),
+        ("The [[bot]] gave a {{cheerful}} reply.", "adjective", '"upbeat-toned"'),
         ("{{Malicious}} [[chatbots]] spread.", "adjective", '"Harmful"'),
         ("The [[model]] is {{smarter}} now.", "adjective", '"more capable"'),
         ("We use [[chatbots]] as {{tutors}}.", "role", '"teaching tools"'),

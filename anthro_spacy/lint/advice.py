@@ -187,6 +187,8 @@ def _fitted(phrase: str, words: Span, key: tuple[str, ...], table: str, mention:
         return conjugate(phrase, _verb_form(words[at], key[at]), is_plural(mention.root))
     if table in _NOUN_TABLES and words[-1].lower_ != key[-1]:
         return pluralize(phrase)
+    if table == "adjectives" and words.root.dep_ == "amod":
+        phrase = phrase.replace(" in tone", "-toned")
     if table == "adjectives" and words[-1].tag_ in ("JJR", "JJS"):
         return f"{'more' if words[-1].tag_ == 'JJR' else 'most'} {phrase}"
     return phrase
