@@ -46,7 +46,7 @@ def load(
         settings["nlp"]["pipeline"].append(name)
         settings["components"][name] = {"factory": name, **defaults}
     # spaCy's default of 256 long texts at once costs memory and gains no speed.
-    settings["nlp"]["batch_size"] = 32
+    settings["nlp"]["batch_size"] = 16
     overrides = util.dict_to_dot(dict(config or {}), for_overrides=True)
     settings = Config().from_str(settings.to_str(), overrides=overrides, interpolate=False)
     nlp = util.load_model_from_config(

@@ -93,7 +93,7 @@ def analyse_texts(settings: Settings, texts: list[str], digest: str | None = Non
             return [doc._.humanness for doc in nlp.pipe(texts, batch_size=len(texts))]
         wanted = [may_hold_mention(text, settings.terms) for text in texts]
         chosen = [text for text, is_wanted in zip(texts, wanted, strict=True) if is_wanted]
-        docs = iter(nlp.pipe(chosen, batch_size=len(texts)))
+        docs = iter(nlp.pipe(chosen))
         return [next(docs)._.anthro_score if is_wanted else [] for is_wanted in wanted]
 
 
