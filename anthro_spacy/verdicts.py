@@ -14,6 +14,8 @@ from .vocabulary import ANTHROPOMORPHIC, INCONCLUSIVE, NOT_ANTHROPOMORPHIC
 # A word needs this probability to be a cue: less where the matcher found it too.
 CUE_THRESHOLD = 0.5
 MATCHED_CUE_THRESHOLD = 0.1
+# Beside a better cue, a word that only the network found is more often someone else's.
+FURTHER_CUE_THRESHOLD = 0.8
 _FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 
 
@@ -32,11 +34,15 @@ class Prediction(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """Platt scaling, and the scores between which a mention is inconclusive."""
+    """Platt scaling, and the scores between which a mention is inconclusive.
+
+    The band reaches up to `unconfirmed_from` where the matcher found none of the network's cues.
+    """
 
     slope: float = 1.0
     intercept: float = 0.0
     band: tuple[float, float] = (0.4, 0.6)
+    unconfirmed_from: float = 0.6
 
     def score(self, prediction: Prediction) -> float:
         return 1 / (1 + math.exp(-self.slope * log_odds(prediction) - self.intercept))
@@ -48,24 +54,17 @@ def log_odds(prediction: Prediction) -> float:
     return math.log((prediction.human + half) / (prediction.plain + half))
 
 
-def choose_label(score: float, band: tuple[float, float], matched: Sequence[Cue]) -> str:
-    if score >= band[1]:
-        return ANTHROPOMORPHIC
-    if score > band[0] or any(map(_is_comparison, matched)):
-        return INCONCLUSIVE
-    return NOT_ANTHROPOMORPHIC
+def judge(
+    mention: Span, prediction: Prediction, matched: Sequence[Cue], calibration: Calibration
+) -> tuple[float, str, list[Cue]]:
+    """The score, the label and the cues. `matched` holds the matcher's cues.
 
-
-def choose_cues(
-    mention: Span, label: str, pieces: Sequence[PieceGuess], matched: Sequence[Cue]
-) -> list[Cue]:
-    """The matcher's cues that the network bears out, and the network's own.
-
-    A plain mention gets none, and an anthropomorphic one its likeliest word at the least.
+    A plain mention gets no cue, and an anthropomorphic one its likeliest word at the least.
     """
-    if label == NOT_ANTHROPOMORPHIC:
-        return []
-    words = _by_word(mention, pieces)
+    score, (low, high) = calibration.score(prediction), calibration.band
+    if score <= low and not any(map(_is_comparison, matched)):
+        return score, NOT_ANTHROPOMORPHIC, []
+    words = _by_word(mention, prediction.pieces)
 
     def support(span: Span) -> float:
         return max((words[t.i].cue_probability for t in span if t.i in words), default=0.0)
@@ -75,17 +74,20 @@ def choose_cues(
         return describe_cue(mention, span, likeliest.category)
 
     cues = [c for c in matched if _is_comparison(c) or support(c.span) >= MATCHED_CUE_THRESHOLD]
+    is_confirmed = not all(map(_is_comparison, cues))
     taken = {token.i for cue in cues for token in cue.span}
-    for run in _runs(mention.doc, words):
-        if taken.isdisjoint(range(run.start, run.end)):
+    for run in sorted(_runs(mention.doc, words), key=support, reverse=True):
+        is_likely = not cues or support(run) >= FURTHER_CUE_THRESHOLD
+        if is_likely and taken.isdisjoint(range(run.start, run.end)):
             cues.append(own(run))
-    if cues or label == INCONCLUSIVE:
-        return cues
-    if matched:
-        return [max(matched, key=lambda cue: support(cue.span))]
-    spans = [mention.doc[i : i + 1] for i in words]
-    content = [span for span in spans if not _is_function_word(span[0])]
-    return [own(max(content or spans, key=support))] if spans else []
+    if score < (high if is_confirmed else calibration.unconfirmed_from):
+        return score, INCONCLUSIVE, cues
+    if not cues and matched:
+        cues = [max(matched, key=lambda cue: support(cue.span))]
+    elif not cues and (spans := [mention.doc[i : i + 1] for i in words]):
+        content = [span for span in spans if not _is_function_word(span[0])]
+        cues = [own(max(content or spans, key=support))]
+    return score, ANTHROPOMORPHIC, cues
 
 
 def _is_comparison(cue: Cue) -> bool:

@@ -1,4 +1,6 @@
+import math
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import spacy
@@ -56,6 +58,24 @@ def test_a_comparison_with_people_is_inconclusive(nlp):
     mention, _ = judge(nlp, "[[LLMs]] translate news as accurately as humans.")
     assert mention["label"] == "inconclusive"
     assert [cue["structure"] for cue in mention["cues"]] == ["comparison"]
+
+
+@pytest.mark.parametrize(
+    ("verb", "score", "label"),
+    [
+        ("believes", 0.65, "inconclusive"),
+        ("believes", 0.8, "anthropomorphic"),
+        ("frobnicates", 0.8, "inconclusive"),
+        ("frobnicates", 0.95, "anthropomorphic"),
+    ],
+)
+def test_a_finding_needs_a_higher_score_without_a_known_cue(nlp, verb, score, label):
+    classifier = nlp.get_pipe("anthro_classifier")
+    # With no slope, the intercept alone sets the score.
+    fixed = classifier.calibration._replace(slope=0, intercept=math.log(score / (1 - score)))
+    with patch.object(classifier, "calibration", fixed):
+        (mention,) = nlp(f"The chatbot {verb} it.")._.anthro_score
+    assert (mention["score"], mention["label"]) == (pytest.approx(score), label)
 
 
 def test_neither_the_name_nor_the_batch_changes_a_score(nlp):

@@ -20,7 +20,7 @@ from ..scoring import mention_network as network
 from ..scoring.mention_loss import Truth, mention_loss
 from ..scoring.runtime import batches_by_length, piece_budget, resolve_device
 from ..sentences import sentence_of, window_around
-from ..verdicts import Calibration, PieceGuess, Prediction, choose_cues, choose_label
+from ..verdicts import Calibration, PieceGuess, Prediction, judge
 from ..vocabulary import (
     ANTHROPOMORPHIC,
     CATEGORIES,
@@ -93,11 +93,10 @@ class AnthroClassifier(TrainablePipe):
         for doc in docs:
             cues = []
             for mention in get_mentions(doc):
-                prediction, matched = next(remaining), get_cues(mention)
-                score = self.calibration.score(prediction)
-                label = choose_label(score, self.calibration.band, matched)
+                matched = get_cues(mention)
+                score, label, chosen = judge(mention, next(remaining), matched, self.calibration)
                 add_score(mention, CLASSIFIER, score, score, label)
-                cues.append((mention, choose_cues(mention, label, prediction.pieces, matched)))
+                cues.append((mention, chosen))
             set_cues(doc, cues)
 
     def update(
@@ -185,7 +184,9 @@ class AnthroClassifier(TrainablePipe):
         cfg: Any = srsly.json_loads(files["cfg.json"])
         if cfg["format"] > FORMAT_VERSION:
             raise AnthroError(f"{self.name} was saved by a later en_anthro. Upgrade to load it.")
-        self.calibration = Calibration(cfg["slope"], cfg["intercept"], tuple(cfg["band"]))
+        self.calibration = Calibration(
+            cfg["slope"], cfg["intercept"], tuple(cfg["band"]), cfg["unconfirmed_from"]
+        )
         self.model.attrs["exit_above"] = cfg["exit_above"]
         network.load_network(self.model, files)
         return self

@@ -17,25 +17,24 @@ from ..vocabulary import ANTHROPOMORPHIC, INCONCLUSIVE
 from .steps import run_step
 
 NAME = "anthro_classifier"
-# The band is as wide as it can be while holding at most this share of the clear mentions.
-CLEAR_IN_BAND = 0.06
+# Chosen on model-labelled findings in real text. That is mostly plain, so a finding needs more
+# than the decision line, and more again without the matcher's word for it.
+BAND = (0.4, 0.7)
+UNCONFIRMED_FROM = 0.9
 # How sure an early head must be that a mention is plain. Chosen on the development rows.
 EXIT_ABOVE = 0.9
 
 
 def calibrate(odds: np.ndarray, labels: np.ndarray) -> Calibration:
     """Fit Platt scaling, in which an inconclusive mention counts half for each side."""
-    is_clear = labels != INCONCLUSIVE
-    target = np.where(is_clear, labels == ANTHROPOMORPHIC, 0.5)
+    target = np.where(labels == INCONCLUSIVE, 0.5, labels == ANTHROPOMORPHIC)
     platt = LogisticRegression(C=100).fit(
         np.concatenate([odds, odds])[:, None],
         np.repeat([1, 0], len(odds)),
         sample_weight=np.concatenate([target, 1 - target]),
     )
-    distance = np.abs(platt.predict_proba(odds[is_clear, None])[:, 1] - 0.5)
-    reach = np.floor(100 * np.quantile(distance, CLEAR_IN_BAND)) / 100
-    band = round(float(0.5 - reach), 2), round(float(0.5 + reach), 2)
-    return Calibration(round(platt.coef_.item(), 3), round(platt.intercept_.item(), 3), band)
+    slope, intercept = round(platt.coef_.item(), 3), round(platt.intercept_.item(), 3)
+    return Calibration(slope, intercept, BAND, UNCONFIRMED_FROM)
 
 
 def main(trained: Path, dev: Path, output: Path = PIPELINE_DIR / NAME) -> None:
