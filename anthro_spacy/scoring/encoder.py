@@ -71,4 +71,6 @@ def run_layer(
     )
     mixed = torch.cat([part.transpose(1, 2).reshape(-1, wanted.shape[1]) for part in heads])
     attended = layer.attention.output(mixed, wanted)
-    return layer.output(layer.intermediate(attended), attended)
+    widened = layer.intermediate.dense(attended)
+    # Transposed, the activation passes oneDNN by, whose cache of each shape fragments the heap.
+    return layer.output(layer.intermediate.intermediate_act_fn(widened.T).T, attended)
