@@ -19,7 +19,7 @@ from .steps import run_step
 NAME = "anthro_classifier"
 # Chosen on model-labelled findings in real text. That is mostly plain, so a finding needs more
 # than the decision line, and more again without the matcher's word for it.
-BAND = (0.4, 0.7)
+BAND = (0.4, 0.75)
 UNCONFIRMED_FROM = 0.9
 # How sure an early head must be that a mention is plain. Chosen on the development rows.
 EXIT_ABOVE = 0.9
