@@ -70,11 +70,12 @@ def test_a_cue_that_two_mentions_share_is_reported_once():
     ("text", "flag", "cue"),
     [
         ("ChatGPT does not understand your worries.", "--include-negated", "understand"),
+        ("ChatGPT pouted all afternoon.", "--include-unconfirmed", "pouted"),
         (f'The advert says "{HUMAN}"', "--include-quoted", "understands"),
         ('The advert says "Siri is fast, and she is free."', "--include-quoted", "she"),
     ],
 )
-def test_quoted_and_negated_cues_pass_unless_asked_for(text, flag, cue):
+def test_quoted_negated_and_unconfirmed_cues_pass_unless_asked_for(text, flag, cue):
     assert cues(text) == []
     assert cue in cues(text, flag)
 

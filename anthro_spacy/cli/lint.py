@@ -49,9 +49,16 @@ def _lint_options(
     ] = None,
     include_quoted: Annotated[bool | None, typer.Option(help="Report quoted cues too.")] = None,
     include_negated: Annotated[bool | None, typer.Option(help="Report negated cues too.")] = None,
+    include_unconfirmed: Annotated[
+        bool | None, typer.Option(help="Report cues that only the classifier found too.")
+    ] = None,
 ) -> Configs:
     lists = {"allow": allow, "terms": term, "ignore_terms": ignore_term}
-    switches = {"include_quoted": include_quoted, "include_negated": include_negated}
+    switches = {
+        "include_quoted": include_quoted,
+        "include_negated": include_negated,
+        "include_unconfirmed": include_unconfirmed,
+    }
     return Configs({**lists, **switches, "min_score": min_score})
 
 

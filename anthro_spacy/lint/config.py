@@ -20,6 +20,7 @@ class LintConfig:
     min_score: float = 0.0
     include_quoted: bool = False
     include_negated: bool = False
+    include_unconfirmed: bool = False
 
 
 _DEFAULTS = {field.name.replace("_", "-"): field.default for field in fields(LintConfig)}

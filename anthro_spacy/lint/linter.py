@@ -15,6 +15,7 @@ from ..analysis.run import Result
 from ..downloads import find_parser
 from ..readers import ReadOptions
 from ..sentences import sentence_of, window_around
+from ..syntax.matching import CueFinder
 from ..syntax.quotation import is_quoted
 from ..vocabulary import ANTHROPOMORPHIC
 from .advice import Advice, advise, offer
@@ -41,6 +42,11 @@ class _Flagged(NamedTuple):
 @cache
 def _parser() -> Language:
     return util.load_model_from_path(find_parser(), exclude=["ner"])
+
+
+@cache
+def _finder() -> CueFinder:
+    return CueFinder({})
 
 
 class _Paragraph:
@@ -86,7 +92,7 @@ class Linter:
     def findings(self, result: Result) -> Iterator[Finding]:
         for piece in cut(result.record):
             paragraph = _Paragraph(piece, result.mentions)
-            flagged = [*_cues(paragraph, self._config.min_score), *self._pronouns(paragraph)]
+            flagged = [*_cues(paragraph, self._config), *self._pronouns(paragraph)]
             reported_to = 0
             # Of the mentions that share a cue, the one with the highest score comes first.
             for found in sorted(flagged, key=lambda f: (f.cue.start, -(f.score or 0))):
@@ -131,11 +137,16 @@ class Linter:
         )
 
 
-def _cues(paragraph: _Paragraph, min_score: float) -> Iterator[_Flagged]:
+def _cues(paragraph: _Paragraph, config: LintConfig) -> Iterator[_Flagged]:
     for mention in paragraph.mentions:
-        if mention["label"] == ANTHROPOMORPHIC and mention["score"] >= min_score:
+        if mention["label"] == ANTHROPOMORPHIC and mention["score"] >= config.min_score:
+            matched = {
+                word.i for cue in _finder().find(paragraph.span(mention)) for word in cue.span
+            }
             for cue in mention["cues"]:
                 spans = paragraph.span(cue), paragraph.span(mention)
+                if not config.include_unconfirmed and matched.isdisjoint(w.i for w in spans[0]):
+                    continue
                 yield _Flagged(
                     *spans,
                     advice=advise(*spans, cue["structure"], cue["category"]),
