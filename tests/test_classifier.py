@@ -31,7 +31,7 @@ def judge(nlp, marked):
         "A {{jealous}} [[AI]] deleted the rival's files.",
         "The school installed an [[AI]] {{mentor}} for its pupils.",
         "Nobody knows the [[language model]]'s {{intentions}}.",
-        "[[ChatGPT]] {{moped}} all afternoon.",
+        "[[ChatGPT]] {{pouted}} all afternoon.",
     ],
 )
 def test_human_wording_is_found_with_its_cue(nlp, marked):

@@ -78,7 +78,8 @@ class AnthroClassifier(TrainablePipe):
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
         """One prediction for each mention of each Doc, in order."""
-        budget = self._prepare()
+        # Most mentions leave early, so a batch starts large to keep the later layers busy.
+        budget = 3 * self._prepare()
         rows = self._pieces([get_mentions(doc) for doc in docs])
         predictions: dict[int, Prediction] = {}
         for indices in batches_by_length([len(row.ids) for row in rows], self.batch_size, budget):

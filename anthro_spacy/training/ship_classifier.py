@@ -22,7 +22,7 @@ NAME = "anthro_classifier"
 BAND = (0.4, 0.75)
 UNCONFIRMED_FROM = 0.9
 # How sure an early head must be that a mention is plain. Chosen on the development rows.
-EXIT_ABOVE = 0.9
+EXIT_ABOVE = 0.85
 
 
 def calibrate(odds: np.ndarray, labels: np.ndarray) -> Calibration:
