@@ -41,7 +41,8 @@ def result_of(marked, cues=()):
 def advice(marked, structure, category=None):
     kind = {"structure": structure, "category": category, "negated": False, "quoted": False}
     cues = [{**place, **kind} for place in places(marked, r"\{\{(.+?)\}\}")]
-    (finding,) = Linter(LintConfig(), ReadOptions()).findings(result_of(marked, cues))
+    linter = Linter(LintConfig(include_unconfirmed=True), ReadOptions())
+    (finding,) = linter.findings(result_of(marked, cues))
     return finding.advice
 
 
