@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from ..extensions import Signal
 from .attribution import find_attributions
 from .disclosure import find_disclosures
-from .modals import plain_modals
+from .modals import is_plain_modal
 from .phrases import find_phrases
 from .requests import find_requests
 from .sentiment import sentiment_shares
@@ -67,16 +67,15 @@ def read_turn(doc: Doc) -> Reading:
     fired = {match.name for match in matches}
     features: dict[str, float] = {name: int(name in fired) for name in FEATURES}
     features.update(sentiment_shares(turn.text), words=turn.length, sentences=len(turn.sentences))
-    plain = {(start, "conditional_vb") for start in plain_modals(turn)}
     signals = [
         Signal(
-            name=name,
-            kind="style" if (start, name) in plain else _KINDS.get(name) or ATTRIBUTION,
-            text=turn.text[start:end],
-            start_char=start,
-            end_char=end,
+            name=match.name,
+            kind="style" if is_plain_modal(turn, match) else _KINDS.get(match.name) or ATTRIBUTION,
+            text=turn.text[match.start : match.end],
+            start_char=match.start,
+            end_char=match.end,
         )
-        for start, end, name in matches
+        for match in matches
     ]
     return Reading(features, degree_of(features), signals)
 

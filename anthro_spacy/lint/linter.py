@@ -140,16 +140,16 @@ class Linter:
 def _cues(paragraph: _Paragraph, config: LintConfig) -> Iterator[_Flagged]:
     for mention in paragraph.mentions:
         if mention["label"] == ANTHROPOMORPHIC and mention["score"] >= config.min_score:
-            matched = {
-                word.i for cue in _finder().find(paragraph.span(mention)) for word in cue.span
-            }
+            entity = paragraph.span(mention)
+            matched = {word.i for cue in _finder().find(entity) for word in cue.span}
             for cue in mention["cues"]:
-                spans = paragraph.span(cue), paragraph.span(mention)
-                if not config.include_unconfirmed and matched.isdisjoint(w.i for w in spans[0]):
+                words = paragraph.span(cue)
+                if not config.include_unconfirmed and matched.isdisjoint(w.i for w in words):
                     continue
                 yield _Flagged(
-                    *spans,
-                    advice=advise(*spans, cue["structure"], cue["category"]),
+                    words,
+                    entity,
+                    advice=advise(words, entity, cue["structure"], cue["category"]),
                     score=mention["score"],
                     **{key: cue[key] for key in ("category", "structure", "quoted", "negated")},
                 )

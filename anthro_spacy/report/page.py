@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ..about import __version__
 from ..analysis import rates
 from ..analysis.rates import Estimate, Rate
+from ..readers.source import STDIN
 from . import charts
 from .collect import Provenance
 from .examples import Example
@@ -80,7 +81,7 @@ def is_report(path: str) -> bool:
 
 
 def _source_name(source: str | None) -> str:
-    return "standard input" if source == "-" else PurePath(source or "").name
+    return "standard input" if source == STDIN else PurePath(source or "").name
 
 
 def _without_shared_folder(groups: list[Group], sources: Container[str]) -> list[Group]:
