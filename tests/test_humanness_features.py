@@ -1,4 +1,5 @@
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
@@ -161,3 +162,12 @@ def test_any_text_gives_sound_results(nlp, text):
     stored = DocBin(docs=[doc], store_user_data=True).to_bytes()
     [restored] = DocBin().from_bytes(stored).get_docs(nlp.vocab)
     assert (restored._.humanness, restored._.humanness_features) == (result, features)
+
+
+def test_a_pipeline_with_no_parser_does_not_crash():
+    blank = spacy.blank("en")
+    blank.add_pipe("sentencizer")
+    blank.add_pipe("humanness_features")
+    doc = blank("Rooms (two): book them. Doors (one): lock it. Ask Anna now.")
+    assert spans(doc, "first_names") == ["Anna"]
+    assert "Ask" in spans(doc, "imper_quest")

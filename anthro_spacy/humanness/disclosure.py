@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from .turn import Match, Turn, built_list, word_list
+from .turn import Match, Turn, built_list, lefts_of, word_list
 
 _LONGEST_PLACE = 3
 _MONTH = (
@@ -124,7 +124,7 @@ def _is_first_name(turn: Turn, index: int) -> bool:
         if not turn.written[index].istitle():
             return False
         stands_as_person = token.tag_ == "NNP" and token.dep_ in ("nsubj", "dobj", "pobj", "poss")
-        is_bare = not any(token.lefts) and not token.is_stop
+        is_bare = not lefts_of(token) and not token.is_stop
         return is_introduced or (stands_as_person and is_bare)
     return is_introduced or (turn.written[index].istitle() and token.tag_ in ("NNP", ""))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .turn import Match, Turn, word_list
+from .turn import Match, Turn, lefts_of, word_list
 
 SIMPLE_QUESTION_WORDS = 6
 _OBJECT_OPENERS = frozenset({"me", "us", "a", "an", "the", "my", "all", "some", "it", "this"})
@@ -44,5 +44,5 @@ def _is_command(turn: Turn, index: int) -> bool:
     if word in word_list("commands"):
         is_noun = following in ("of", "is", "was") or token.dep_ in ("nsubj", "nsubjpass")
         return following in _OBJECT_OPENERS or not is_noun
-    has_subject = any(child.dep_ in ("nsubj", "nsubjpass") for child in token.lefts)
+    has_subject = any(child.dep_ in ("nsubj", "nsubjpass") for child in lefts_of(token))
     return token.tag_ == "VB" and token.dep_ not in ("aux", "compound", "amod") and not has_subject

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from .. import lexicons
 
@@ -52,6 +52,11 @@ def by_spelling(table: dict[str, str]) -> dict[str, str]:
 @cache
 def _spellings() -> dict[str, str]:
     return by_spelling(word_tables()["spellings"])
+
+
+def lefts_of(token: Token) -> list[Token]:
+    """`token.lefts` can crash the interpreter on a Doc with no parse."""
+    return list(token.lefts) if token.has_dep() else []
 
 
 class Turn:
