@@ -57,14 +57,14 @@ def run_layer(
         wanted_blocks = [(count, 1) for count, _ in blocks]
 
     def by_head(states: Tensor, shapes: list[tuple[int, int]]) -> list[Tensor]:
-        parts = states.split([count * length for count, length in shapes])
+        parts = states.float().split([count * length for count, length in shapes])
         return [
             part.view(*shape, attention.num_attention_heads, -1).transpose(1, 2)
             for part, shape in zip(parts, shapes, strict=True)
         ]
 
     heads = map(
-        scaled_dot_product_attention,
+        _attend,
         by_head(attention.query(wanted), wanted_blocks),
         by_head(attention.key(hidden), blocks),
         by_head(attention.value(hidden), blocks),
@@ -72,5 +72,13 @@ def run_layer(
     mixed = torch.cat([part.transpose(1, 2).reshape(-1, wanted.shape[1]) for part in heads])
     attended = layer.attention.output(mixed, wanted)
     widened = layer.intermediate.dense(attended)
+    if layer.training:
+        return layer.output(layer.intermediate.intermediate_act_fn(widened), attended)
     # Transposed, the activation passes oneDNN by, whose cache of each shape fragments the heap.
     return layer.output(layer.intermediate.intermediate_act_fn(widened.T).T, attended)
+
+
+def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    # On rows this short, attention is slower in bfloat16.
+    with torch.autocast(query.device.type, enabled=False):
+        return scaled_dot_product_attention(query, key, value)

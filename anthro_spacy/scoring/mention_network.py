@@ -10,7 +10,6 @@ from spacy.util import registry
 from thinc.api import Model, PyTorchShim
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import AnthroError
 from ..vocabulary import CATEGORIES, LABELS, NOT_ANTHROPOMORPHIC
@@ -61,9 +60,9 @@ class Head(nn.Module):
     def forward(self, hidden: Tensor, rows: Sequence[Pieces]) -> Logits:
         lengths = [len(row.ids) for row in rows]
         mention = states_at(hidden, lengths, [row.centre for row in rows])
-        states = pad_sequence(list(hidden.split(lengths)), batch_first=True)
-        cue_rows = list(self.cue(hidden).squeeze(1).split(lengths))
-        cue = pad_sequence(cue_rows, batch_first=True, padding_value=self.PADDING)
+        is_piece = (torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]).to(hidden.device)
+        states = hidden.new_zeros(*is_piece.shape, hidden.shape[1]).index_put_((is_piece,), hidden)
+        cue = self.cue(states).squeeze(2).masked_fill(~is_piece, self.PADDING)
         evidence = (cue.softmax(dim=1).unsqueeze(1) @ states).squeeze(1)
         return Logits(self.label(torch.cat([mention, evidence], dim=1)), cue, self.category(states))
 

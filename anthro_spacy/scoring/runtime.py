@@ -37,6 +37,12 @@ def piece_budget(device: torch.device) -> int:
     return CPU_BATCH_PIECES if device.type == "cpu" else GPU_BATCH_PIECES
 
 
+def training_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 on a CPU that has it, where training runs about twice as fast."""
+    is_native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    return torch.autocast("cpu", torch.bfloat16, enabled=device.type == "cpu" and is_native())
+
+
 def batches_by_length(lengths: Sequence[int], size: int, pieces: int) -> Iterator[list[int]]:
     """Indices in batches of similar length, of at most `size` rows and `pieces` word pieces."""
     batch: list[int] = []
