@@ -1,14 +1,17 @@
-"""Labelled mentions: the `[[mention]]` and `{{cue}}` notation, and Docs with exact spans."""
+"""Labelled mentions: the `[[mention]]` and `{{cue}}` notation, exact spans, and votes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from .vocabulary import ENTITIES_KEY, LABELS
+
 Offsets = tuple[int, int]
+_VOTES = "_anthro_votes"
 _MARK = re.compile(r"\[\[(?P<mention>.+?)\]\]|\{\{(?P<cue>.+?)\}\}")
 
 
@@ -50,3 +53,14 @@ def span_at(doc: Doc, offsets: Offsets, label: str = "") -> Span:
     if span is None:
         raise ValueError(f"Characters {offsets} are not in: {doc.text}")
     return span
+
+
+def set_votes(doc: Doc, votes: Sequence[str]) -> None:
+    """Record the labels that further readings gave to the Doc's one mention."""
+    doc.spans[ENTITIES_KEY].attrs[_VOTES] = list(votes)
+
+
+def label_shares(mention: Span) -> list[float]:
+    """The share of readings that chose each of LABELS. The span's own label is one of them."""
+    labels = [mention.label_, *mention.doc.spans[ENTITIES_KEY].attrs.get(_VOTES, ())]
+    return [labels.count(label) / len(labels) for label in LABELS]

@@ -5,6 +5,7 @@ from unittest.mock import patch
 import pytest
 import spacy
 import srsly
+from spacy.tokens import DocBin
 from spacy.training import Example
 
 import anthro_spacy
@@ -65,8 +66,8 @@ def test_a_comparison_with_people_is_inconclusive(nlp):
     [
         ("believes", 0.65, "inconclusive"),
         ("believes", 0.8, "anthropomorphic"),
-        ("frobnicates", 0.8, "inconclusive"),
-        ("frobnicates", 0.95, "anthropomorphic"),
+        ("frobnicates", 0.9, "inconclusive"),
+        ("frobnicates", 0.97, "anthropomorphic"),
     ],
 )
 def test_a_finding_needs_a_higher_score_without_a_known_cue(nlp, verb, score, label):
@@ -116,6 +117,24 @@ def test_further_training_is_learnt_and_saved_exactly(nlp, tmp_path):
     assert spacy.load(tmp_path)(labelled())._.anthro_score == after
     with pytest.raises(anthro_spacy.AnthroError, match="has the label 'yes'"):
         own.update([Example(labelled(), labelled("yes"))])
+
+
+def test_saved_votes_outweigh_a_rows_first_label(nlp):
+    own = spacy.blank("en")
+    own.add_pipe("anthro_classifier").from_bytes(nlp.get_pipe("anthro_classifier").to_bytes())
+    votes = ["not_anthropomorphic"] * 4
+    row = mention_corpus.Labelled("The model is sad.", (4, 9), "anthropomorphic", votes, [], "", "")
+    saved = DocBin(docs=[mention_corpus.to_doc(own, row)]).to_bytes()
+
+    def labelled():
+        return next(DocBin().from_bytes(saved).get_docs(own.vocab))
+
+    assert own(labelled())._.anthro_score[0]["score"] > 0.5
+    optimizer = own.resume_training()
+    optimizer.learn_rate = 1e-4
+    for _ in range(12):
+        own.update([Example(labelled(), labelled())], sgd=optimizer)
+    assert own(labelled())._.anthro_score[0]["score"] < 0.5
 
 
 def test_the_cases_meet_their_targets(nlp):

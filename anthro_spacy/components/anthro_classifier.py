@@ -15,10 +15,11 @@ from thinc.api import Model, Optimizer
 
 from ..errors import AnthroError
 from ..extensions import add_score, get_cues, get_mentions, set_cues
+from ..labelled import label_shares
 from ..metrics import macro_f1
 from ..scoring import mention_network as network
 from ..scoring.mention_loss import Truth, mention_loss
-from ..scoring.runtime import batches_by_length, piece_budget, resolve_device
+from ..scoring.runtime import batches_by_length, piece_budget, resolve_device, training_precision
 from ..sentences import sentence_of, window_around
 from ..verdicts import Calibration, PieceGuess, Prediction, judge
 from ..vocabulary import (
@@ -117,8 +118,9 @@ class AnthroClassifier(TrainablePipe):
         truths = [self._truth(mention) for in_doc in mentions for mention in in_doc]
         for indices in batches_by_length([len(row.ids) for row in rows], len(rows), 2 * budget):
             batch = [rows[index] for index in indices]
-            answers, backprop = self.model.begin_update(batch)
-            loss = mention_loss(answers, batch, [truths[index] for index in indices]) / len(rows)
+            with training_precision(resolve_device(self.device)):
+                answers, backprop = self.model.begin_update(batch)
+                loss = mention_loss(answers, batch, [truths[i] for i in indices]) / len(rows)
             backprop(loss)
             losses[self.name] += loss.item()
         if sgd is not None and rows:
@@ -167,7 +169,8 @@ class AnthroClassifier(TrainablePipe):
                 f"has the label '{mention.label_}'. Use one of: {', '.join(LABELS)}."
             )
         cues = () if mention.label_ == NOT_ANTHROPOMORPHIC else mention.doc.spans.get(CUES_KEY, ())
-        return Truth(mention.label_, [(cue.start_char, cue.end_char, cue.label_) for cue in cues])
+        marked = [(cue.start_char, cue.end_char, cue.label_) for cue in cues]
+        return Truth(label_shares(mention), marked)
 
     def _dump(self) -> dict[str, bytes]:
         if not network.has_weights(self.model):

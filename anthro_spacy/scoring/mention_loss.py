@@ -19,9 +19,9 @@ _UNKNOWN = -100
 
 
 class Truth(NamedTuple):
-    """A mention's label, and its cues as (start_char, end_char, category or '')."""
+    """A mention's share of each label, and its cues as (start_char, end_char, category or '')."""
 
-    label: str
+    shares: list[float]
     cues: list[tuple[int, int, str]]
 
 
@@ -36,7 +36,7 @@ def _head_loss(logits: Logits, rows: Sequence[Pieces], truths: Sequence[Truth]) 
     cue_weight = torch.zeros(logits.cue.shape)
     category = torch.full(logits.cue.shape, _UNKNOWN)
     for index, (row, truth) in enumerate(zip(rows, truths, strict=True)):
-        if truth.cues or truth.label == NOT_ANTHROPOMORPHIC:
+        if truth.cues or truth.shares[LABELS.index(NOT_ANTHROPOMORPHIC)] == 1:
             cue_weight[index, : len(row.ids)] = 1
         for start, end, name in truth.cues:
             inside = [i for i, at in enumerate(row.offsets) if at and at[0] < end and at[1] > start]
@@ -46,9 +46,9 @@ def _head_loss(logits: Logits, rows: Sequence[Pieces], truths: Sequence[Truth]) 
             if name in CATEGORIES:
                 category[index, inside[:3]] = CATEGORIES.index(name)
     device = logits.label.device
-    labels = torch.tensor([LABELS.index(truth.label) for truth in truths], device=device)
+    shares = torch.tensor([truth.shares for truth in truths], device=device)
     label_loss = cross_entropy(
-        logits.label, labels, reduction="sum", label_smoothing=LABEL_SMOOTHING
+        logits.label, shares, reduction="sum", label_smoothing=LABEL_SMOOTHING
     )
     cue_loss = binary_cross_entropy_with_logits(
         logits.cue, is_cue.to(device), cue_weight.to(device), reduction="sum"

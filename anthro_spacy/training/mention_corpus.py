@@ -12,19 +12,23 @@ from spacy.tokens import Doc, DocBin
 
 from ..benchmarks.splits import bucket, data_dir
 from ..errors import AnthroError
-from ..labelled import Offsets, parse_marked, span_at, tokenize_at
+from ..labelled import Offsets, parse_marked, set_votes, span_at, tokenize_at
 from ..vocabulary import CUES_KEY, ENTITIES_KEY, LABELS
 from .steps import run_step
 
 CORPUS = Path("corpus")
 POOL = "mol-thesis/data/candidate_sentences"
 DEV_PERCENT = 7
+# A noun that names no AI, labelled as if it did. The network never sees the noun.
+STAND_IN = "stand-in"
 
 
 class Labelled(NamedTuple):
     text: str
     mention: Offsets
     label: str
+    # Labels from further readings, each made without sight of the others.
+    votes: list[str]
     cues: list[tuple[int, int, str | None]]
     genre: str
     # Rows of one paper, or one run of minimal pairs, stay on one side of the split.
@@ -41,7 +45,8 @@ def read_written(corpus: Path = CORPUS) -> Iterator[Labelled]:
         if mention is None:
             raise AnthroError(f"written.jsonl: no [[mention]] in: {row['marked']}")
         cues = [(*cue, name) for cue, name in zip(offsets, row["categories"], strict=True)]
-        yield Labelled(text, mention, row["label"], cues, row["genre"], row["group"])
+        votes = row.get("votes", [])
+        yield Labelled(text, mention, row["label"], votes, cues, row["genre"], row["group"])
 
 
 def read_pool(data: Path, corpus: Path = CORPUS) -> Iterator[Labelled]:
@@ -61,13 +66,15 @@ def read_pool(data: Path, corpus: Path = CORPUS) -> Iterator[Labelled]:
         if row["label"] in LABELS:
             paper = f"{row['file'].split('_')[0]}_{row['key'].split('_')[1]}"
             cues = [tuple(cue) for cue in row["cues"]]
-            mention = row["start"], row["end"]
-            yield Labelled(sentences[name], mention, row["label"], cues, "pool", paper)
+            mention, votes = (row["start"], row["end"]), row.get("votes", [])
+            genre = STAND_IN if row.get("stand_in") else "pool"
+            yield Labelled(sentences[name], mention, row["label"], votes, cues, genre, paper)
 
 
 def to_doc(nlp: Language, row: Labelled) -> Doc:
     doc = tokenize_at(nlp, row.text, [row.mention, *(cue[:2] for cue in row.cues)])
     doc.spans[ENTITIES_KEY] = [span_at(doc, row.mention, row.label)]
+    set_votes(doc, row.votes)
     doc.spans[CUES_KEY] = [
         span_at(doc, (start, end), category or "") for start, end, category in row.cues
     ]
@@ -78,6 +85,8 @@ def main() -> None:
     nlp = spacy.blank("en")
     rows = [*read_pool(data_dir()), *read_written()]
     dev_texts = {row.text for row in rows if row.is_dev}
+    # Stand-ins were picked for being hard, so they would skew the calibration.
+    rows = [row for row in rows if row.genre != STAND_IN or row.text not in dev_texts]
     for name, is_dev in (("train", False), ("dev", True)):
         docs = [to_doc(nlp, row) for row in rows if (row.text in dev_texts) == is_dev]
         DocBin(docs=docs, attrs=["ORTH"]).to_disk(CORPUS / f"mentions-{name}.spacy")

@@ -10,24 +10,28 @@ from spacy.tokens import DocBin
 
 from ..about import PIPELINE_DIR
 from ..extensions import get_mentions
+from ..labelled import label_shares
 from ..scoring.mention_network import torch_modules
 from ..scoring.weights import round_to_int8
 from ..verdicts import Calibration, log_odds
-from ..vocabulary import ANTHROPOMORPHIC, INCONCLUSIVE
+from ..vocabulary import ANTHROPOMORPHIC, INCONCLUSIVE, LABELS
 from .steps import run_step
 
 NAME = "anthro_classifier"
 # Chosen on model-labelled findings in real text. That is mostly plain, so a finding needs more
 # than the decision line, and more again without the matcher's word for it.
 BAND = (0.4, 0.75)
-UNCONFIRMED_FROM = 0.9
-# How sure an early head must be that a mention is plain. Chosen on the development rows.
+UNCONFIRMED_FROM = 0.95
+# Under half, as the people who labelled AnthroSet's open rows call most such wording plain.
+UNCLEAR_COUNTS = 1 / 3
+# How sure an early head must be that a mention is plain. Higher is slower and misses less.
 EXIT_ABOVE = 0.85
 
 
-def calibrate(odds: np.ndarray, labels: np.ndarray) -> Calibration:
-    """Fit Platt scaling, in which an inconclusive mention counts half for each side."""
-    target = np.where(labels == INCONCLUSIVE, 0.5, labels == ANTHROPOMORPHIC)
+def calibrate(odds: np.ndarray, shares: np.ndarray) -> Calibration:
+    """Fit Platt scaling to each row's share of human readings."""
+    human, unclear = (shares[:, LABELS.index(name)] for name in (ANTHROPOMORPHIC, INCONCLUSIVE))
+    target = human + UNCLEAR_COUNTS * unclear
     platt = LogisticRegression(C=100).fit(
         np.concatenate([odds, odds])[:, None],
         np.repeat([1, 0], len(odds)),
@@ -44,8 +48,8 @@ def main(trained: Path, dev: Path, output: Path = PIPELINE_DIR / NAME) -> None:
     classifier.model.attrs["exit_above"] = EXIT_ABOVE
     docs = list(DocBin().from_disk(dev).get_docs(nlp.vocab))
     odds = np.array([log_odds(prediction) for prediction in classifier.predict(docs)])
-    labels = np.array([mention.label_ for doc in docs for mention in get_mentions(doc)])
-    classifier.calibration = calibrate(odds, labels)
+    shares = np.array([label_shares(mention) for doc in docs for mention in get_mentions(doc)])
+    classifier.calibration = calibrate(odds, shares)
     classifier.to_disk(output)
     print(f"Saved to {output}, with {classifier.calibration}")
 
