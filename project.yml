@@ -24,26 +24,26 @@ commands:
   - name: assets
     help: Download and unpack the three public repositories
     script:
-      - python -m anthro_spacy.training.assets
+      - python -m anthro_spacy.workflow.assets
     no_skip: true
 
   - name: lexicons
     help: Rebuild the shipped word tables (needs WordNet)
     script:
-      - python -m anthro_spacy.training.cue_lexicon
-      - python -m anthro_spacy.training.animacy_table
-      - python -m anthro_spacy.training.humanness_lexicons
+      - python -m anthro_spacy.workflow.training.cue_lexicon
+      - python -m anthro_spacy.workflow.training.animacy_table
+      - python -m anthro_spacy.workflow.training.humanness_lexicons
     deps:
-      - anthro_spacy/lexicons/cue_seeds.toml
-      - anthro_spacy/lexicons/cue_pruned.toml
+      - anthro_spacy/cues/cue_seeds.toml
+      - anthro_spacy/cues/cue_pruned.toml
     outputs:
-      - anthro_spacy/lexicons/cue_words.tsv
-      - anthro_spacy/lexicons/animacy.tsv
+      - anthro_spacy/cues/cue_words.tsv
+      - anthro_spacy/published/animacy.tsv
 
   - name: corpus
     help: Join our labels to their sentences, as DocBins
     script:
-      - python -m anthro_spacy.training.mention_corpus
+      - python -m anthro_spacy.workflow.training.mention_corpus
     deps:
       - corpus/mentions/pool.jsonl
       - corpus/mentions/written.jsonl
@@ -54,10 +54,10 @@ commands:
   - name: train
     help: Train both classifiers and replace the shipped weights
     script:
-      - python -m anthro_spacy.training.humanness_paraphrases
-      - python -m anthro_spacy.training.humanness
+      - python -m anthro_spacy.workflow.training.humanness_paraphrases
+      - python -m anthro_spacy.workflow.training.humanness
       - python -m spacy train configs/classifier.cfg --output training/classifier
-      - python -m anthro_spacy.training.ship_classifier training/classifier/model-last corpus/mentions-dev.spacy
+      - python -m anthro_spacy.workflow.training.ship_classifier training/classifier/model-last corpus/mentions-dev.spacy
     deps:
       - configs/classifier.cfg
       - corpus/mentions-train.spacy
@@ -66,13 +66,13 @@ commands:
     outputs:
       - anthro_spacy/en_anthro/anthro_classifier
       - anthro_spacy/en_anthro/humanness_textcat
-      - anthro_spacy/lexicons/humanness_paraphrases.msgpack
+      - anthro_spacy/turns/paraphrases.msgpack
 
   # No asset is among its deps, so that it also runs on our own cases alone.
   - name: evaluate
     help: Print our results beside the published ones, and save them as JSON
     script:
-      - python -m anthro_spacy.benchmarks --output metrics/evaluation.json
+      - python -m anthro_spacy.workflow.benchmarks --output metrics/evaluation.json
     outputs:
       - metrics/evaluation.json
     no_skip: true
@@ -80,7 +80,7 @@ commands:
   - name: benchmark
     help: Time us and the original AnthroScore script on the same abstracts
     script:
-      - python -m anthro_spacy.benchmarks.speed --output metrics/speed.json
+      - python -m anthro_spacy.workflow.benchmarks.speed --output metrics/speed.json
     outputs:
       - metrics/speed.json
     no_skip: true

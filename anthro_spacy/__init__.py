@@ -12,8 +12,8 @@ from .errors import AnthroError
 _LAZY = {
     "add_to": "pipeline",
     "render": "report.notebook",
-    "chat": "analysis.frames",
-    "score": "analysis.frames",
+    "chat": "runs.frames",
+    "score": "runs.frames",
 }
 __all__ = ["AnthroError", "__version__", *_LAZY]
 

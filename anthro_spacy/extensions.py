@@ -12,8 +12,9 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from .about import __version__
 from .errors import AnthroError
+from .families import family_of
+from .schema import CLASSIFIER, CUES_KEY, ENTITIES_KEY, MASK, NAMED
 from .sentences import sentence_of
-from .vocabulary import CLASSIFIER, CUES_KEY, ENTITIES_KEY, MASK
 
 FORMAT_VERSION = 1
 _MENTION = "_anthro_mention"
@@ -163,6 +164,7 @@ def _mention_record(mention: Span, text: str) -> dict[str, Any]:
         cues.append({**place, **kind, "negated": negated, "quoted": quoted})
     sentence = stored.get("sentence") or _relative(sentence_of(mention), mention)
     sent_start, sent_end = _absolute(sentence, mention)
+    entity = stored.get("entity", mention.text.lower())
     masked = None
     if "mask" in stored:
         mask_start, mask_end = _absolute(stored["mask"], mention)
@@ -172,7 +174,9 @@ def _mention_record(mention: Span, text: str) -> dict[str, Any]:
         "text": mention.text,
         "start_char": mention.start_char,
         "end_char": mention.end_char,
-        "entity": stored.get("entity", mention.text.lower()),
+        "form": stored.get("form", NAMED),
+        "entity": entity,
+        "family": stored.get("family") or family_of(entity),
         "score": stored.get("score"),
         "label": stored.get("label"),
         "scorer": stored.get("scorer"),

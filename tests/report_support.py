@@ -6,13 +6,13 @@ from tempfile import mkdtemp
 
 from typer.testing import CliRunner
 
-from anthro_spacy.analysis.inputs import Counts
-from anthro_spacy.analysis.rows import tabulate
-from anthro_spacy.analysis.run import Result
-from anthro_spacy.analysis.saving import save
-from anthro_spacy.analysis.settings import Settings
 from anthro_spacy.cli import app
 from anthro_spacy.readers import Record
+from anthro_spacy.runs.inputs import Counts
+from anthro_spacy.runs.run import Result
+from anthro_spacy.runs.saving import save
+from anthro_spacy.runs.settings import Settings
+from anthro_spacy.tables.rows import tabulate
 
 HOSTILE = "</script><img src=x onerror=alert(1)>'\"<!--{{7*7}}&amp;"
 SCORES = {"anthropomorphic": 0.9, "inconclusive": 0.5, "not_anthropomorphic": 0.1}

@@ -8,7 +8,7 @@ import spacy
 from report_support import fractions, report
 from spacy.tokens import DocBin
 
-from anthro_spacy.analysis.results import read_results
+from anthro_spacy.tables.results import read_results
 
 STORED = Path(__file__).parent / "stored/format-1"
 

@@ -7,14 +7,15 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from ..analysis.anthroscore import Terms, score_chunks
-from ..analysis.anthroscore_tables import Texts, mean_score, save
-from ..analysis.files import check_destination, refuse_to_overwrite, same_file
 from ..errors import AnthroError
+from ..plurals import counted
 from ..readers import Problem, ReadOptions, looks_english
 from ..readers.source import STDIN, open_source
 from ..readers.values import valid_text
-from .console import counted, printable, progress, warn
+from ..runs.anthroscore import Terms, score_chunks
+from ..runs.anthroscore_tables import Texts, mean_score, save
+from ..tables.files import check_destination, refuse_to_overwrite, same_file
+from .console import printable, progress, warn
 from .options import Device
 
 _ENTITIES = "--entities"

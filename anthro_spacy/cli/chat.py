@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.settings import Execution, Settings
 from ..readers import ReadOptions
+from ..runs.settings import Execution, Settings
 from .options import Files, Output, Texts, execution_options, option_groups, read_options
 from .scoring import score_files
 

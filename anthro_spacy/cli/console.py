@@ -11,8 +11,9 @@ from typing import Any, TypeVar
 
 import typer
 
-from ..analysis.inputs import Counts
 from ..errors import AnthroError
+from ..plurals import counted
+from ..runs.inputs import Counts
 
 T = TypeVar("T")
 
@@ -34,10 +35,6 @@ def say(message: str) -> None:
 
 def warn(message: str) -> None:
     say(f"warning: {message}")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def say_counts(counts: Counts, verb: str = "scored") -> None:

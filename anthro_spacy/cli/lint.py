@@ -9,22 +9,16 @@ from typing import Annotated, Any
 
 import typer
 
-from ..analysis.run import analyse
-from ..analysis.settings import Execution, Settings
 from ..lint.config import Configs
 from ..lint.findings import Finding
 from ..lint.formats import as_github, as_json, as_sarif, as_text
 from ..lint.inputs import LintInputs
+from ..plurals import counted
 from ..readers import ReadOptions, Record
-from .console import EXIT_ERROR, counted, printable, progress, say, say_counts, warn
-from .options import (
-    Device,
-    Files,
-    execution_options,
-    files_or_stdin,
-    option_groups,
-    read_options,
-)
+from ..runs.run import analyse
+from ..runs.settings import Execution, Settings
+from .console import EXIT_ERROR, printable, progress, say, say_counts, warn
+from .options import Device, Files, execution_options, files_or_stdin, option_groups, read_options
 
 EXIT_FINDINGS = 1
 

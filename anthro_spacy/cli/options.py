@@ -15,9 +15,9 @@ from typing import Annotated, Any
 
 import typer
 
-from ..analysis.settings import METHODS, Execution, Settings
 from ..errors import AnthroError
 from ..readers import ReadOptions
+from ..runs.settings import METHODS, Execution, Settings
 
 Command = Callable[..., None]
 

@@ -2,10 +2,10 @@
 
 import sys
 
-from ..analysis.formats import json_line
-from ..analysis.inputs import Inputs
-from ..analysis.rows import renamed
 from ..readers import ReadOptions
+from ..runs.inputs import Inputs
+from ..tables.formats import json_line
+from ..tables.rows import renamed
 from .console import progress, say_counts, warn
 from .options import Files, files_or_stdin, option_groups, read_options
 

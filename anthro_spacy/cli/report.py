@@ -8,16 +8,17 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.files import check_destination, is_companion, refuse_to_overwrite, whole_file
-from ..analysis.inputs import Inputs
-from ..analysis.results import is_result_file, read_results
-from ..analysis.rows import tabulate
-from ..analysis.run import analyse
-from ..analysis.settings import Execution, Settings
-from ..analysis.workspace import workspace
 from ..errors import AnthroError
+from ..plurals import counted
 from ..readers import ReadOptions, expand_paths
-from .console import counted, progress, say, say_counts, warn
+from ..runs.inputs import Inputs
+from ..runs.run import analyse
+from ..runs.settings import Execution, Settings
+from ..runs.workspace import workspace
+from ..tables.files import check_destination, is_companion, refuse_to_overwrite, whole_file
+from ..tables.results import is_result_file, read_results
+from ..tables.rows import tabulate
+from .console import progress, say, say_counts, warn
 from .options import (
     Files,
     execution_options,

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.settings import Execution, Settings
 from ..readers import ReadOptions
+from ..runs.settings import Execution, Settings
 from .options import (
     Files,
     Output,

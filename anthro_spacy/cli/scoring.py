@@ -6,18 +6,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from ..analysis.conversations import roll_up
-from ..analysis.files import check_destination
-from ..analysis.formats import format_of, json_line
-from ..analysis.inputs import Inputs
-from ..analysis.rows import Row, tabulate
-from ..analysis.run import analyse
-from ..analysis.saving import outputs_of, save
-from ..analysis.settings import Execution, Settings
-from ..analysis.workspace import workspace
 from ..errors import AnthroError
+from ..plurals import counted
 from ..readers import ReadOptions, Record
-from .console import counted, progress, say, say_counts, warn
+from ..runs.inputs import Inputs
+from ..runs.run import analyse
+from ..runs.saving import outputs_of, save
+from ..runs.settings import Execution, Settings
+from ..runs.workspace import workspace
+from ..tables.conversations import roll_up
+from ..tables.files import check_destination
+from ..tables.formats import format_of, json_line
+from ..tables.rows import Row, tabulate
+from .console import progress, say, say_counts, warn
 from .options import files_or_stdin
 
 

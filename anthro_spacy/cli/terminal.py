@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..analysis.rows import Row, sentence_start
-from ..vocabulary import ANTHROPOMORPHIC, INCONCLUSIVE
+from ..schema import ANTHROPOMORPHIC, INCONCLUSIVE
+from ..tables.rows import Row, sentence_start
 from .console import printable
 
 PAGE_ROWS = 50

@@ -3,9 +3,9 @@
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..entities.finder import MentionFinder
 from ..errors import AnthroError
 from ..extensions import get_mentions, has_given_mentions, set_mentions
+from ..mentions.finder import MentionFinder
 
 
 @Language.factory(

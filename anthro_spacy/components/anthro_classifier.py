@@ -13,16 +13,15 @@ from spacy.util import SimpleFrozenList
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
+from ..classifier import network
+from ..classifier.labelled import label_shares
+from ..classifier.loss import Truth, mention_loss
+from ..classifier.verdicts import Calibration, PieceGuess, Prediction, judge
+from ..encoder.runtime import batches_by_length, piece_budget, resolve_device, training_precision
 from ..errors import AnthroError
 from ..extensions import add_score, get_cues, get_mentions, set_cues
-from ..labelled import label_shares
 from ..metrics import macro_f1
-from ..scoring import mention_network as network
-from ..scoring.mention_loss import Truth, mention_loss
-from ..scoring.runtime import batches_by_length, piece_budget, resolve_device, training_precision
-from ..sentences import sentence_of, window_around
-from ..verdicts import Calibration, PieceGuess, Prediction, judge
-from ..vocabulary import (
+from ..schema import (
     ANTHROPOMORPHIC,
     CATEGORIES,
     CLASSIFIER,
@@ -31,6 +30,7 @@ from ..vocabulary import (
     LABELS,
     NOT_ANTHROPOMORPHIC,
 )
+from ..sentences import sentence_of, window_around
 
 FORMAT_VERSION = 1
 FILES = ("cfg.json", "encoder.json", "tokenizer.json", "weights.safetensors")

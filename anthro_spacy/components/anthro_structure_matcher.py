@@ -6,11 +6,11 @@ from functools import cached_property
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..cues.lexicon import split_phrase
+from ..cues.matching import CueFinder
 from ..errors import AnthroError
 from ..extensions import get_mentions, set_cues
-from ..lexicons.cue_lexicon import split_phrase
-from ..syntax.matching import CueFinder
-from ..vocabulary import CATEGORIES
+from ..schema import CATEGORIES
 
 
 @Language.factory(

@@ -4,7 +4,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..extensions import set_humanness_features
-from ..humanness.features import read_turn
+from ..turns.features import read_turn
 
 
 @Language.factory("humanness_features", assigns=["doc._.humanness_features", "doc._.humanness"])

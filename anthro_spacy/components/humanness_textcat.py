@@ -15,9 +15,9 @@ from thinc.api import Model, Optimizer
 
 from ..errors import AnthroError
 from ..extensions import set_humanness_features, set_humanness_verdict
-from ..humanness.evidence import evidence_of
-from ..humanness.features import ATTRIBUTION, CATEGORY, HUMANIZED, NOT_HUMANIZED, reading_of
-from ..scoring.turn_model import Evidence, Floats
+from ..turns.evidence import evidence_of
+from ..turns.features import ATTRIBUTION, CATEGORY, HUMANIZED, NOT_HUMANIZED, reading_of
+from ..turns.model import Evidence, Floats
 
 # An attribution makes a turn humanized whatever its style, unless the signal is a false one.
 ATTRIBUTION_DOUBT = 0.2

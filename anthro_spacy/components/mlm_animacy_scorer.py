@@ -10,9 +10,9 @@ from spacy.util import minibatch
 
 from ..errors import AnthroError
 from ..extensions import add_score, get_mask, get_mentions
-from ..scoring.methods import METHODS, MaskedText
+from ..published.methods import METHODS, MaskedText
+from ..schema import ATYPICAL_ANIMACY
 from ..sentences import neighbours_of, sentence_of, window_around
-from ..vocabulary import ATYPICAL_ANIMACY
 
 # More than 512 word pieces can hold, so this only bounds the cost of tokenizing.
 CONTEXT_CHARS = 4000

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Span, Token
 
-from ..lexicons.cue_lexicon import split_phrase
+from ..cues.lexicon import split_phrase
 from .inflection import conjugate, pluralize
 
 _VERB_KINDS = ("does", "undergoes")
@@ -51,7 +51,7 @@ def offer(phrases: list[str], replaced: Span, cue: Span) -> Advice:
 
 @cache
 def _data() -> dict[str, Any]:
-    return tomllib.loads(files("anthro_spacy.lexicons").joinpath("advice.toml").read_text("utf8"))
+    return tomllib.loads(files(__package__).joinpath("advice.toml").read_text("utf8"))
 
 
 @cache

@@ -8,8 +8,8 @@ from typing import Any
 from urllib.parse import quote
 
 from ..about import __version__
-from ..analysis.rows import VERSION_COLUMN
-from ..vocabulary import CATEGORIES
+from ..schema import CATEGORIES
+from ..tables.rows import VERSION_COLUMN
 from .findings import OTHER, PRONOUN, Finding
 
 _RULES = {

@@ -2,6 +2,8 @@
 
 import re
 
+from ..plurals import plural
+
 # The Penn tags of a verb's forms besides the base.
 _TAGS = ("VBZ", "VBG", "VBD", "VBN")
 # Only the verbs that the advice uses.
@@ -38,19 +40,14 @@ def conjugate(phrase: str, tag: str, plural_subject: bool = False) -> str:
 def pluralize(phrase: str) -> str:
     """'source of advice' gives 'sources of advice'."""
     noun, of, rest = phrase.partition(" of ")
-    return _with_s(noun) + of + rest
+    return plural(noun) + of + rest
 
 
 def _regular(verb: str, tag: str) -> str:
     if tag == "VBZ":
-        return _with_s(verb)
+        return plural(verb)
     stem = verb + verb[-1] if verb in _DOUBLES_ITS_END else verb.removesuffix("e")
     return f"{stem}ing" if tag == "VBG" else f"{_y_to_i(stem)}ed"
-
-
-def _with_s(word: str) -> str:
-    stem = _y_to_i(word)
-    return f"{stem}es" if stem != word or word.endswith(("s", "x", "z", "ch", "sh")) else f"{word}s"
 
 
 def _y_to_i(word: str) -> str:

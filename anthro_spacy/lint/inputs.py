@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from ..analysis.inputs import Inputs
 from ..errors import AnthroError
 from ..readers import Problem, ReadOptions, Record
+from ..runs.inputs import Inputs
 
 
 class LintInputs(Inputs):

@@ -10,14 +10,14 @@ from spacy import util
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..analysis.pieces import Piece, cut
-from ..analysis.run import Result
+from ..cues.matching import CueFinder
+from ..cues.quotation import is_quoted
 from ..downloads import find_parser
 from ..readers import ReadOptions
+from ..runs.pieces import Piece, cut
+from ..runs.run import Result
+from ..schema import ANTHROPOMORPHIC
 from ..sentences import sentence_of, window_around
-from ..syntax.matching import CueFinder
-from ..syntax.quotation import is_quoted
-from ..vocabulary import ANTHROPOMORPHIC
 from .advice import Advice, advise, offer
 from .allowing import is_allowed
 from .config import LintConfig

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ..readers import ReadOptions, Record
 from ..readers.detect import detect
-from ..readers.prose import Passage
+from ..readers.documents.prose import Passage
 from ..readers.source import open_source
 
 Position = tuple[int, int]

@@ -9,7 +9,7 @@ from itertools import islice
 
 from spacy.tokens import Doc, Span, Token
 
-from ..syntax.quotation import is_quoted
+from ..cues.quotation import is_quoted
 from .advice import is_plural
 
 _GENDERS = {
@@ -30,10 +30,10 @@ def neuter(pronoun: Token) -> str:
 
 @cache
 def _words() -> dict[str, frozenset[str]]:
-    lexicons = files("anthro_spacy.lexicons")
+    lexicons = files(__package__)
     lists = tomllib.loads(lexicons.joinpath("advice_people.toml").read_text("utf8"))
     words = {name: frozenset(listed.split()) for name, listed in lists.items()}
-    table = lexicons.joinpath("animacy.tsv").read_text("utf8").splitlines()
+    table = files("anthro_spacy.published").joinpath("animacy.tsv").read_text("utf8").splitlines()
     rows = [line.split("\t") for line in table if not line.startswith("#")]
     animate = frozenset(word for word, is_animate in rows if is_animate == "1")
     words["people"] = (words["people"] | animate) - words["machines"]

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from .chats.roles import ROLE_FLAGS, role_of
 from .record import ReadOptions, Row
-from .roles import ROLE_FLAGS, role_of
 from .source import NothingToReadError
 from .values import label
 

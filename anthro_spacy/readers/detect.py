@@ -4,10 +4,10 @@ import re
 import zipfile
 
 from .columns import names_text
-from .delimited import layout_of
-from .docx import BODY_PART
-from .json_file import FILLER
+from .documents.docx import BODY_PART
 from .source import NothingToReadError, Source
+from .tables.delimited import layout_of
+from .tables.json_file import FILLER
 
 # Each format is named after the module that reads it.
 TABLES = frozenset({"delimited", "json_file", "xlsx", "parquet", "ris", "bibtex", "tagged"})

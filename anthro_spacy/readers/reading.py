@@ -26,6 +26,17 @@ def expand_paths(paths: Paths, on_problem: OnProblem | None = None) -> list[str]
     return [found.path for found in find_inputs(paths, on_problem or (lambda problem: None))]
 
 
+_FAMILY = {
+    name: family
+    for family, names in {
+        "tables": "delimited json_file parquet xlsx",
+        "bibliographies": "bibtex ris tagged",
+        "documents": "docx html_page latex markdown pdf text",
+    }.items()
+    for name in names.split()
+}
+
+
 def read_records(
     paths: Paths, options: ReadOptions = _UNASKED, on_problem: OnProblem | None = None
 ) -> Iterator[Record]:
@@ -96,7 +107,9 @@ def _records(source: Source) -> Iterator[Record]:
 
 def _read(format_name: str, source: Source) -> Any:
     """Each reader is imported when first needed, to keep start-up short."""
-    return importlib.import_module(f".{format_name}", __package__).read(source)
+    return importlib.import_module(f".{_FAMILY[format_name]}.{format_name}", __package__).read(
+        source
+    )
 
 
 def _valid_cell(cell: Any) -> Any:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from .chats import Message, holds_messages, messages_of
+from .chats.nested import Message, holds_messages, messages_of
+from .chats.roles import ASSISTANT, HIDDEN, USER, role_of
 from .columns import ABSTRACT, ColumnFinder, Columns, key
 from .limits import MAX_TEXT_CHARS
 from .record import Broken, OnProblem, Problem, ProblemKind, ReadOptions, Record, Row, Scalar, Table
-from .roles import ASSISTANT, HIDDEN, USER, role_of
 from .scholarly import clean_abstract, plain_work
 from .values import label, scalar, valid_text, year_of
 

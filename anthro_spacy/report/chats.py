@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import ClassVar
 
-from ..analysis.rows import Row
+from ..tables.rows import Row
 from .examples import Example, excerpt
 from .grouping import Grouping
 from .highlight import in_words, signal_in_words, signal_marks

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, tee
 
-from ..analysis.inputs import Counts
-from ..analysis.results import SavedResults
-from ..analysis.rows import VERSION_COLUMN, Row, record_row
 from ..errors import AnthroError
 from ..readers import Record
+from ..runs.inputs import Counts
+from ..tables.results import SavedResults
+from ..tables.rows import VERSION_COLUMN, Row, record_row
 from .chats import TurnTally
 from .grouping import Grouping
 from .tally import Tally

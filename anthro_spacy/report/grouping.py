@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..analysis.rows import Row
 from ..errors import AnthroError
+from ..tables.rows import Row
 
 YEAR = "year"
 MAX_GROUPS = 20

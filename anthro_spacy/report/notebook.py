@@ -6,7 +6,6 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.util import is_in_jupyter
 
-from .. import extensions  # noqa: F401  A Doc read from disk needs the getters too.
 from ..errors import AnthroError
 from .highlight import mention_marks, runs, signal_marks
 from .templating import TEMPLATES

@@ -11,9 +11,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..about import __version__
-from ..analysis import rates
-from ..analysis.rates import Estimate, Rate
 from ..readers.source import STDIN
+from ..statistics import rates
+from ..statistics.rates import Estimate, Rate
 from . import charts
 from .collect import Provenance
 from .examples import Example

@@ -7,9 +7,9 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from ..analysis.rates import Rate, rate
-from ..analysis.rows import VERSION_COLUMN, Row
 from ..errors import AnthroError
+from ..statistics.rates import Rate, rate
+from ..tables.rows import VERSION_COLUMN, Row
 from .examples import Sample
 from .grouping import Grouping
 

@@ -2,6 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ..plurals import counted
 from .highlight import in_words
 
 
@@ -10,10 +11,6 @@ def percent(share: float) -> str:
     if 0 < round(share, 9) < 0.0005:
         return "<0.1"
     return ">99.9" if 0.9995 <= round(share, 9) < 1 else f"{100 * share:.1f}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 TEMPLATES = Environment(

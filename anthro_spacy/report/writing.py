@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import ClassVar, NamedTuple
 
-from ..analysis.rates import Rate, rate
-from ..analysis.rows import Row, sentence_start
-from ..analysis.settings import METHODS
-from ..vocabulary import ANTHROPOMORPHIC, INCONCLUSIVE, NOT_ANTHROPOMORPHIC
+from ..runs.settings import METHODS
+from ..schema import ANTHROPOMORPHIC, INCONCLUSIVE, NOT_ANTHROPOMORPHIC
+from ..statistics.rates import Rate, rate
+from ..tables.rows import Row, sentence_start
 from .examples import Example, excerpt
 from .grouping import Grouping
 from .highlight import in_words, mention_marks

@@ -1,0 +1,1 @@
+"""The passage reader: the network behind `anthro_classifier`."""

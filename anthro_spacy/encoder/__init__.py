@@ -1,0 +1,1 @@
+"""The transformer encoder that our networks share, and where it runs."""

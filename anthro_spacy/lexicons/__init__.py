@@ -1,1 +1,0 @@
-"""Word lists and tables, kept as data files."""

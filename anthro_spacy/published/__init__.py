@@ -1,0 +1,1 @@
+"""The two published masked-language-model methods."""

@@ -1,0 +1,1 @@
+"""Exports of bibliographic databases: one record an entry."""

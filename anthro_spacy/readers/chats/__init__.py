@@ -1,0 +1,1 @@
+"""Chat logs: one record a turn."""

@@ -1,0 +1,1 @@
+"""Documents: one record a paragraph."""

@@ -1,1 +1,0 @@
-"""The networks behind the scores. Nothing here knows of components."""

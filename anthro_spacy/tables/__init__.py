@@ -1,0 +1,1 @@
+"""Result tables: rows to file, and back."""

@@ -1,0 +1,89 @@
+"""Our classifier and our mentions on AnthroSet, beside the published methods."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+from spacy.language import Language
+
+from ...classifier.network import NEVER_EXIT
+from ...metrics import macro_f1
+from ..datasets.anthroset import POSITIVE, POSITIVE_ONLY, TWO_CLASS, UNDECIDED, AnthroSetRow
+from .found import Mention, overlapping
+from .intervals import with_interval
+from .tables import Cell, Table
+
+GUIDANCE = (
+    "The open rows were never trained on, but they guided our rules and choices, so they "
+    "flatter us. Test rows guided nothing. Intervals are 95%, from resampling rows."
+)
+
+
+def score_given(nlp: Language, rows: Sequence[AnthroSetRow]) -> dict[AnthroSetRow, Mention]:
+    docs = nlp.pipe(row.given_doc(nlp) for row in rows)
+    return {row: doc._.anthro_score[0] for row, doc in zip(rows, docs, strict=True)}
+
+
+def score_without_exits(nlp: Language, rows: Sequence[AnthroSetRow]) -> dict[AnthroSetRow, Mention]:
+    """Shows what the early exits cost in accuracy."""
+    classifier: Any = nlp.get_pipe("anthro_classifier")
+    with patch.dict(classifier.model.attrs, exit_above=NEVER_EXIT):
+        return score_given(nlp, rows)
+
+
+def score_raw(nlp: Language, rows: Sequence[AnthroSetRow]) -> dict[AnthroSetRow, Mention | None]:
+    """Each row's mention as we find it in the text of its three sentences."""
+    pairs = zip(rows, nlp.pipe(row.text for row in rows), strict=True)
+    return {row: overlapping(doc._.anthro_score, *row.span) for row, doc in pairs}
+
+
+def mention_table(found: Mapping[AnthroSetRow, Mention | None], split: str) -> Table:
+    rows = [row for row in found if split in ("all", row.split)]
+    rows = [row for row in rows if row.label in (POSITIVE, UNDECIDED)]
+    spans = [(m["start_char"], m["end_char"]) if (m := found[row]) else None for row in rows]
+    cells: dict[str, Cell] = {
+        "rows": len(rows),
+        "overlap": fmean(span is not None for span in spans),
+        "exact": fmean(span == row.span for span, row in zip(spans, rows, strict=True)),
+    }
+    title = f"AnthroSet, {split} rows: positive and inconclusive entities found from raw text"
+    return Table(f"anthroset_mentions_{split}", title, [cells])
+
+
+def comparison_table(systems: Mapping[str, Mapping[AnthroSetRow, bool]], split: str) -> Table:
+    """`systems` gives, by name, whether each row is called positive."""
+    cells = []
+    for name, calls in systems.items():
+        rows = [row for row in calls if split in ("all", row.split) and row.label != UNDECIDED]
+        cells += [{"system": name, **measure} for measure in _measures(rows, calls)]
+    cells.sort(key=lambda cell: str(cell["measure"]))
+    title = f"AnthroSet, {split} rows: ours beside the published methods, on minimal masks"
+    return Table(f"anthroset_comparison_{split}", title, cells, GUIDANCE)
+
+
+def _measures(
+    rows: Sequence[AnthroSetRow], calls: Mapping[AnthroSetRow, bool]
+) -> Iterator[dict[str, Cell]]:
+    truth = np.array([row.label for row in rows])
+    called = np.array([calls[row] for row in rows])
+    structures = np.array([row.structure for row in rows])
+
+    def pooled(sample: np.ndarray) -> float:
+        return macro_f1(truth[sample], called[sample])
+
+    def of_structure(sample: np.ndarray) -> float:
+        return pooled(sample) if structures[sample[0]] in TWO_CLASS else called[sample].mean()
+
+    def mean_of_five(sample: np.ndarray) -> float:
+        return fmean(of_structure(sample[structures[sample] == name]) for name in groups)
+
+    groups = {name: np.flatnonzero(structures == name) for name in (*TWO_CLASS, *POSITIVE_ONLY)}
+    groups = {name: indices for name, indices in groups.items() if len(indices)}
+    strata = list(groups.values())
+    yield {"measure": "all: pooled macro-F1", **with_interval(pooled, strata)}
+    yield {"measure": "all: mean of structures", **with_interval(mean_of_five, strata)}
+    for name, indices in groups.items():
+        measure = f"by structure: {name} {'macro-F1' if name in TWO_CLASS else 'recall'}"
+        yield {"measure": measure, **with_interval(of_structure, [indices])}

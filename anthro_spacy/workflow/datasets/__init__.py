@@ -1,0 +1,1 @@
+"""Read the labelled data that training and benchmarks share."""

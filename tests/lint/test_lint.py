@@ -1,0 +1,235 @@
+"""The command: findings, their places, settings, exit status and output formats."""
+
+import json
+import shutil
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from anthro_spacy.cli import app
+from anthro_spacy.lint.findings import Finding
+from anthro_spacy.lint.formats import as_github
+
+ROOT = Path(__file__).parents[2]
+HUMAN = "ChatGPT understands your worries."
+PLAIN = "The language model was trained on news articles."
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write(name, text):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text, encoding="utf8")
+    return name
+
+
+def lint(*arguments, stdin=None):
+    return CliRunner().invoke(app, ["lint", *arguments], input=stdin)
+
+
+def findings(*arguments):
+    result = lint("--format", "json", *arguments)
+    assert result.exit_code in (0, 1), result.stderr
+    return json.loads(result.stdout)["findings"]
+
+
+def cues(text, *flags):
+    return [finding["cue"] for finding in findings(write("draft.md", text), *flags)]
+
+
+def test_a_finding_names_its_place_cue_category_and_advice():
+    result = lint(write("draft.md", f"# Notes\n\n{PLAIN}\nSo *ChatGPT* **understands** you.\n"))
+    assert result.stdout == (
+        'draft.md:4:16: "understands" (reasoning), of "ChatGPT": try "processes" or "parses"\n'
+    )
+    assert result.exit_code == 1
+
+
+@pytest.mark.parametrize("text", [PLAIN, "My sister understands your worries.", ""])
+def test_plain_text_passes(text):
+    result = lint(write("draft.txt", text))
+    assert (result.exit_code, result.stdout) == (0, "")
+
+
+def test_standard_input():
+    assert ':1:9: "understands"' in lint(stdin=HUMAN).stdout
+
+
+def test_a_cue_that_two_mentions_share_is_reported_once():
+    assert cues("ChatGPT and Claude understand your worries.") == ["understand"]
+
+
+@pytest.mark.parametrize(
+    ("text", "flag", "cue"),
+    [
+        ("ChatGPT does not understand your worries.", "--include-negated", "understand"),
+        ("ChatGPT pouted all afternoon.", "--include-unconfirmed", "pouted"),
+        (f'The advert says "{HUMAN}"', "--include-quoted", "understands"),
+        ('The advert says "Siri is fast, and she is free."', "--include-quoted", "she"),
+    ],
+)
+def test_quoted_negated_and_unconfirmed_cues_pass_unless_asked_for(text, flag, cue):
+    assert cues(text) == []
+    assert cue in cues(text, flag)
+
+
+@pytest.mark.parametrize(
+    ("allowed", "left"),
+    [
+        ("understand", ["believes"]),
+        ("Understood", ["believes"]),
+        ("understand the question", ["believes"]),
+        ("understand the answer", ["understood", "believes"]),
+        ("question", ["understood", "believes"]),
+    ],
+)
+def test_allow_list(allowed, left):
+    text = "ChatGPT understood the question. The chatbot believes that the earth is flat."
+    assert cues(text, "--allow", allowed) == left
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", f"{HUMAN} <!-- anthro: ignore -->\n{HUMAN}\n"),
+        ("a.tex", f"{HUMAN} % anthro: ignore\n{HUMAN}\n"),
+        ("a.txt", f"{HUMAN} [anthro: ignore]\n{HUMAN}\n"),
+    ],
+)
+def test_inline_ignore_covers_its_line(name, text):
+    assert [finding["line"] for finding in findings(write(name, text))] == [2]
+
+
+def test_minimum_score():
+    (finding,) = findings(write("draft.md", HUMAN))
+    assert cues(HUMAN, "--min-score", str(finding["score"] - 1e-6)) == ["understands"]
+    assert cues(HUMAN, "--min-score", "1") == []
+
+
+def test_each_file_takes_the_nearest_settings_and_flags_add_to_them():
+    text = f"{HUMAN} Zorblat believes that the earth is flat."
+    write("pyproject.toml", '[tool.anthro.lint]\nallow = ["understand"]\n')
+    write("b/pyproject.toml", '[tool.anthro.lint]\nterms = ["Zorblat"]\nignore-terms = ["ChatGPT"]')
+    write("c/pyproject.toml", '[project]\nname = "other"\n')
+    files = [write(f"{name}/deep/draft.md", text) for name in "abc"]
+    assert [(f["file"], f["cue"]) for f in findings(*files)] == [("b/deep/draft.md", "believes")]
+    assert findings(*files, "--allow", "believe") == []
+
+
+def test_a_flag_overrides_a_setting():
+    write("pyproject.toml", "[tool.anthro.lint]\ninclude-negated = true\n")
+    text = "ChatGPT does not understand your worries."
+    assert cues(text) == ["understand"]
+    assert cues(text, "--no-include-negated") == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("[tool.anthro.lint]\nalow = []", "no setting 'alow'. Did you mean allow?"),
+        ("[tool.anthro.lint]\nallow = 'learn'", "sets allow to 'learn'. Give a list"),
+        ("[tool.anthro.lint]\nterms = [' ']", "sets terms to [' ']. Give a list"),
+        ("[tool.anthro.lint]\nmin-score = 70", "Give a number from 0 to 1"),
+        ("[tool.anthro.lint]\nmin-score = true", "Give a number from 0 to 1"),
+        ("[tool.anthro.lint]\ninclude-quoted = 'yes'", "Give true or false"),
+        ("[tool.anthro]\nallow = []", "belong in one table, [tool.anthro.lint]"),
+        ("[tool.anthro.lint\n", "not valid TOML"),
+    ],
+)
+def test_bad_settings(settings, message):
+    write("pyproject.toml", settings)
+    result = lint(write("draft.md", HUMAN))
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "pyproject.toml: " in result.stderr
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize("bad", ["missing.md", "damaged.pdf", "damaged.jsonl"])
+def test_an_unreadable_file_is_an_error_and_the_others_are_still_checked(bad):
+    write("damaged.pdf", "%PDF-1.4 and no more")
+    write("damaged.jsonl", json.dumps({"text": PLAIN}) + '\n{"text": "cut sho\n')
+    result = lint(write("a.md", HUMAN), bad, write("b.md", HUMAN))
+    assert result.exit_code == 2
+    assert [line.split(":")[0] for line in result.stdout.splitlines()] == ["a.md", "b.md"]
+    assert f"error: {bad}" in result.stderr
+
+
+def test_a_file_named_twice_is_checked_once():
+    assert len(findings(write("docs/a.md", HUMAN), "docs", "./docs/a.md")) == 1
+
+
+CELL = f'Café "notes".\n{HUMAN} {HUMAN}'
+ROWS = [{"id": "understands", "text": CELL}, {"id": "b", "text": CELL}]
+QUOTED_CELL = CELL.replace('"', '""')
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", "\n".join(map(json.dumps, ROWS))),
+        ("a.json", json.dumps(ROWS)),
+        ("a.json", json.dumps(ROWS, indent=2)),
+        ("a.csv", f'id,text\nunderstands,"{QUOTED_CELL}"\nb,"{QUOTED_CELL}"\n'),
+        ("a.md", f"> {HUMAN}\n\n- {HUMAN}\n- &eacute; `code`. {HUMAN}\n\n{HUMAN}"),
+    ],
+)
+def test_positions_are_those_of_the_source_file(name, content):
+    lines = content.split("\n")
+    places = [(f["line"], f["column"], f["end_column"]) for f in findings(write(name, content))]
+    assert len(set(places)) == 4
+    for line, start, end in places:
+        assert lines[line - 1][: end - 1].endswith("ChatGPT understands")
+        assert end - start == len("understands")
+
+
+def test_positions_in_a_text_that_is_cut_into_pieces():
+    content = json.dumps({"text": "The shop opens at nine on weekdays. " * 800 + HUMAN})
+    (finding,) = findings(write("long.jsonl", content))
+    assert (finding["column"], finding["sentence"]) == (content.index("understands") + 1, HUMAN)
+
+
+def test_sarif():
+    result = lint("--format", "sarif", write("my docs/a#1.md", HUMAN), "{missing}.md")
+    log = json.loads(result.stdout)
+    (run,) = log["runs"]
+    (found,) = run["results"]
+    assert log["version"] == "2.1.0"
+    assert found["ruleId"] in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
+    assert found["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "my%20docs/a%231.md"},
+        "region": {"startLine": 1, "startColumn": 9, "endLine": 1, "endColumn": 20},
+    }
+    (invocation,) = run["invocations"]
+    assert invocation["executionSuccessful"] is False
+    assert "{{missing}}.md" in invocation["toolExecutionNotifications"][0]["message"]["text"]
+
+
+def test_github():
+    result = lint("--format", "github", write("50%, a.md", HUMAN))
+    assert result.stdout.startswith(
+        "::warning file=50%25%2C a.md,line=1,endLine=1,col=9,endColumn=20,title=anthro (reasoning)"
+        '::"understands"'
+    )
+
+
+@given(st.text("a:,%\r\n 0A", min_size=1), st.text("a:,%\r\n 0A"))
+def test_github_reads_back_what_was_written(name, cue):
+    finding = Finding(name, 1, 1, 1, 2, "1", cue, None, None, "AI", 1.0, False, False, "", (), "")
+    (line,) = as_github(finding).splitlines()
+    _, properties, message = line.split("::", 2)
+    assert unquote(properties.split(",")[0]) == f"warning file={name}"
+    assert unquote(message) == finding.message
+
+
+def test_the_example_manuscript():
+    shutil.copy(ROOT / "examples/manuscript.md", ".")
+    found = {finding["cue"] for finding in findings("manuscript.md")}
+    assert {"understands", "she"} <= found
+    assert not found & {"thinks", "know", "loves", "returned"}
