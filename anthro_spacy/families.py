@@ -32,7 +32,8 @@ _BY_NAME = {
 }
 _KNOWN = re.compile(rf"({'|'.join(sorted(_BY_NAME, key=len, reverse=True))})(?![a-z])")
 _VERSION = re.compile(
-    r"(?<=\w)[- ](?:[vr]?\d[\w.]*|base|large|small|mini|turbo|pro|instruct|preview|xl|xxl)(?:[- ].*)?$"
+    r"(?<=\w)[- ](?:[vr]?\d[\w.]*|base|large|small|mini|turbo|pro|instruct|preview|xx?l)"
+    r"(?:[- ].*)?$"
 )
 
 
