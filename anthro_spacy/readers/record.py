@@ -25,6 +25,11 @@ class Record:
     anchors: tuple[tuple[int, int, int], ...] = field(default=(), repr=False)
     # The (start, end) stretches of text that an "anthro: ignore" comment covers.
     ignored: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+    # In another language than English. A short turn or paragraph goes by those around it.
+    foreign: bool = False
+    # In lower case and without "https://doi.org/", so that two exports spell it alike.
+    doi: str | None = None
+    title: str | None = None
 
     def position(self, offset: int) -> tuple[int, int]:
         """The 1-based line and column, in the source file, of the character at `offset`."""
@@ -50,11 +55,21 @@ class ReadOptions:
     role_column: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    # The speakers of a chat log who are the bot. Its flag is --bot.
+    bots: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        names = [self.bots] if isinstance(self.bots, str) else self.bots or ()
+        object.__setattr__(self, "bots", tuple(names))
 
 
-# broken: a record was lost. no_text: a record holds nothing to score. skipped_file: a file in
-# a folder was passed over. note: nothing was lost, but the user should know.
-ProblemKind = Literal["broken", "no_text", "skipped_file", "note"]
+ProblemKind = Literal[
+    "broken",  # Text is lost: a record, a line or a page.
+    "unread_file",  # Text is lost: a file or a sheet, or the rest of one.
+    "no_text",  # A record is truly empty.
+    "skipped_file",  # A file holds no prose: a picture, source code, settings.
+    "note",  # Nothing is lost, but the user should know.
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +80,11 @@ class Problem:
     line: int | None
     message: str
     kind: ProblemKind = "broken"
+
+    @property
+    def is_loss(self) -> bool:
+        """Whether text is missing from the results because of this."""
+        return self.kind in ("broken", "unread_file")
 
     def __str__(self) -> str:
         place = self.source if self.line is None else f"{self.source}:{self.line}"
