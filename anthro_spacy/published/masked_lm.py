@@ -1,7 +1,10 @@
 """A masked language model that predicts at the mask alone."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -17,28 +20,16 @@ MAX_PIECES = 512
 
 class MaskedLM:
     def __init__(self, name: str, device: torch.device) -> None:
-        from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer
-        from transformers.utils import logging
-
         folder = find_transformer(name)
-        kind = AutoConfig.from_pretrained(folder).model_type
-        if kind not in SUPPORTED_TYPES:
-            raise AnthroError(f"{name} is a {kind} model. Use a BERT or RoBERTa masked LM.")
-        verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-        # Otherwise it reports the pooler's weights, which no masked LM uses.
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
         try:
-            network, info = AutoModelForMaskedLM.from_pretrained(folder, output_loading_info=True)
-        finally:
-            logging.set_verbosity(verbosity)
-            if bars:
-                logging.enable_progress_bar()
-        if info["missing_keys"]:
-            raise AnthroError(f"{name} has no trained masked-LM head. Use a model that has one.")
+            network, self.tokenizer = _read_network(name, folder), _read_tokenizer(folder)
+        except AnthroError:
+            raise
+        except Exception as error:  # A damaged tokenizer file raises a bare Exception.
+            cause = str(error).strip().partition("\n")[0]
+            raise AnthroError(f"The model in {folder} could not be read ({cause}).") from error
         self.name = name
         self.network = network.to(device).eval()
-        self.tokenizer = AutoTokenizer.from_pretrained(folder)
         self.vocabulary: dict[str, int] = self.tokenizer.get_vocab()
         self._plain = plain_text_tokenizer(self.tokenizer)
         self.max_pieces = min(MAX_PIECES, network.config.max_position_embeddings)
@@ -82,7 +73,43 @@ class MaskedLM:
         return head.layer_norm(gelu(head.dense(states)))
 
 
-@cache
+def _read_network(name: str, folder: Path) -> Any:
+    from transformers import AutoConfig, AutoModelForMaskedLM
+    from transformers.utils import logging
+
+    kind = AutoConfig.from_pretrained(folder, trust_remote_code=False).model_type
+    if kind not in SUPPORTED_TYPES:
+        raise AnthroError(f"{name} is a {kind} model. Use a BERT or RoBERTa masked LM.")
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    # Otherwise it reports the pooler's weights, which no masked LM uses.
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        network, info = AutoModelForMaskedLM.from_pretrained(
+            folder, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+        )
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+    if info["missing_keys"]:
+        raise AnthroError(f"{name} has no trained masked-LM head. Use a model that has one.")
+    return network
+
+
+def _read_tokenizer(folder: Path) -> Any:
+    from transformers import AutoTokenizer
+
+    return AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+
+
+_load_once = cache(MaskedLM)
+# One lock for all models: transformers patches its own classes while it loads, and two loads at
+# once leave them patched for good.
+_LOADING = threading.Lock()
+
+
 def load_masked_lm(name: str, device: torch.device) -> MaskedLM:
-    """One copy a process, shared by every pipeline and never pickled with one."""
-    return MaskedLM(name, device)
+    """One copy a process, shared by every pipeline and thread, and never pickled."""
+    with _LOADING:
+        return _load_once(name, device)
