@@ -20,7 +20,6 @@ from ..classifier.verdicts import Calibration, PieceGuess, Prediction, judge
 from ..encoder.runtime import batches_by_length, piece_budget, resolve_device, training_precision
 from ..errors import AnthroError
 from ..extensions import add_score, get_cues, get_mentions, set_cues
-from ..metrics import macro_f1
 from ..schema import (
     ANTHROPOMORPHIC,
     CATEGORIES,
@@ -136,7 +135,13 @@ class AnthroClassifier(TrainablePipe):
             for label, prediction in zip(labels, self.predict(docs), strict=True)
             if label in LABELS and label != INCONCLUSIVE
         ]
-        return {"anthro_macro_f": macro_f1(*zip(*pairs, strict=True)) if pairs else None}
+        if not pairs:
+            return {"anthro_macro_f": None}
+        from sklearn.metrics import f1_score
+
+        truth, called = zip(*pairs, strict=True)
+        macro = f1_score(truth, called, labels=[False, True], average="macro", zero_division=0)
+        return {"anthro_macro_f": macro}
 
     def _prepare(self) -> int:
         """Put the network on its device, and return how many word pieces a batch may hold."""

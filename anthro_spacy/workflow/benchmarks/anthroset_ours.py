@@ -9,10 +9,9 @@ import numpy as np
 from spacy.language import Language
 
 from ...classifier.network import NEVER_EXIT
-from ...metrics import macro_f1
 from ..datasets.anthroset import POSITIVE, POSITIVE_ONLY, TWO_CLASS, UNDECIDED, AnthroSetRow
 from .found import Mention, overlapping
-from .intervals import with_interval
+from .intervals import macro_f1, with_interval
 from .tables import Cell, Table
 
 GUIDANCE = (
@@ -70,14 +69,16 @@ def _measures(
     called = np.array([calls[row] for row in rows])
     structures = np.array([row.structure for row in rows])
 
-    def pooled(sample: np.ndarray) -> float:
-        return macro_f1(truth[sample], called[sample])
+    def pooled(samples: np.ndarray) -> np.ndarray:
+        return macro_f1(truth[samples], called[samples])
 
-    def of_structure(sample: np.ndarray) -> float:
-        return pooled(sample) if structures[sample[0]] in TWO_CLASS else called[sample].mean()
+    def of_structure(samples: np.ndarray) -> np.ndarray:
+        has_negatives = structures[samples[0, 0]] in TWO_CLASS
+        return pooled(samples) if has_negatives else called[samples].mean(axis=0)
 
-    def mean_of_five(sample: np.ndarray) -> float:
-        return fmean(of_structure(sample[structures[sample] == name]) for name in groups)
+    def mean_of_five(samples: np.ndarray) -> np.ndarray:
+        names = structures[samples[:, 0]]
+        return np.mean([of_structure(samples[names == name]) for name in groups], axis=0)
 
     groups = {name: np.flatnonzero(structures == name) for name in (*TWO_CLASS, *POSITIVE_ONLY)}
     groups = {name: indices for name, indices in groups.items() if len(indices)}

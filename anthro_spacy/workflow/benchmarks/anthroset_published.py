@@ -7,9 +7,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from sklearn.metrics import precision_recall_fscore_support
 from spacy.language import Language
 
-from ...metrics import precision_recall_f1
 from ...published.methods import METHODS, MaskedText
 from ...schema import ANTHROSCORE, LABELS, MASK
 from ..datasets.anthroset import (
@@ -105,8 +105,10 @@ def _match(run: Run, split: str) -> Iterator[dict[str, Cell]]:
 
 def _macro(run: Run, rows: Sequence[AnthroSetRow], labels: Sequence[int]) -> dict[str, Cell]:
     truth, predicted = [row.label for row in rows], run.labels(rows)
-    by_label = [precision_recall_f1(truth, predicted, label) for label in labels]
-    return dict(zip(_MEASURES, map(fmean, zip(*by_label, strict=True)), strict=True))
+    *macro, _ = precision_recall_fscore_support(
+        truth, predicted, labels=labels, average="macro", zero_division=0
+    )
+    return dict(zip(_MEASURES, macro, strict=True))
 
 
 _TABLE_1_NOTE = (

@@ -10,10 +10,9 @@ import srsly
 from spacy.language import Language
 
 from ...classifier.labelled import Marked, parse_marked
-from ...metrics import macro_f1
 from ...schema import ANTHROPOMORPHIC, INCONCLUSIVE, NOT_ANTHROPOMORPHIC
 from .found import Mention, is_positive, overlapping
-from .intervals import with_interval
+from .intervals import macro_f1, with_interval
 from .tables import Cell, Table
 
 CASES = Path("corpus/cases/mentions.jsonl")
@@ -61,7 +60,8 @@ def evaluate(nlp: Language, path: Path = CASES) -> list[Table]:
 
 def _share(name: str, items: Sequence[Any], holds: Callable[[Any], Any]) -> dict[str, Cell]:
     hits = np.array([bool(holds(item)) for item in items])
-    return {"measure": name, **with_interval(lambda i: hits[i].mean(), [np.arange(len(hits))])}
+    every = [np.arange(len(hits))]
+    return {"measure": name, **with_interval(lambda i: hits[i].mean(axis=0), every)}
 
 
 def _f1(name: str, cases: Sequence[Case]) -> dict[str, Cell]:

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import precision_recall_fscore_support
 from spacy.language import Language
 
-from ...metrics import macro_f1, precision_recall_f1
 from ..datasets.humanica import FILES, read_rows
 from ..datasets.splits import OPEN, TEST
 from ..training.humanness import NAME, Sample, fit, own_samples, read_texts
 from ..training.turn_embeddings import SBERT, embed
 from .humanica_baselines import FOLDS, Fold, open_folds, predictions, tf_idf
 from .humanica_paper import BEST_FEATURES, BEST_MODEL, METRICS, TABLE_4, published
-from .intervals import with_interval
+from .intervals import macro_f1, with_interval
 from .tables import Cell, Table
 
 PUBLISHED, OURS = "published", "our"
@@ -125,16 +125,19 @@ class _Benchmark:
         title = f"HumaniCA: one model against the paper's best, {split} rows"
         return Table(f"humanica_ours_{split}", title, rows, note)
 
-    def _mean_f1(self, labels: np.ndarray) -> Callable[[np.ndarray], float]:
+    def _mean_f1(self, labels: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
         codes = np.unique(self.datasets, return_inverse=True)[1]
 
-        def measure(rows: np.ndarray) -> float:
-            parts = [rows[codes[rows] == code] for code in np.unique(codes[rows])]
-            return float(np.mean([macro_f1(self.labels[p], labels[p]) for p in parts]))
+        def measure(samples: np.ndarray) -> np.ndarray:
+            strata = codes[samples[:, 0]]
+            parts = [samples[strata == code] for code in np.unique(strata)]
+            return np.mean([macro_f1(self.labels[p], labels[p]) for p in parts], axis=0)
 
         return measure
 
 
 def _metrics(gold: np.ndarray, got: np.ndarray) -> list[float]:
-    macro = np.mean([precision_recall_f1(gold, got, label) for label in (0, 1)], axis=0)
+    *macro, _ = precision_recall_fscore_support(
+        gold, got, labels=[0, 1], average="macro", zero_division=0
+    )
     return [*macro, np.mean(gold == got)]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.metrics import precision_score, recall_score
 from spacy.language import Language
 
-from ...metrics import macro_f1, precision_recall_f1
 from ...turns.features import ATTRIBUTION, HUMANIZED
 from ..datasets.splits import TEST, data_dir
 from ..datasets.turns import CORPUS, LabelledTurn, read_records, sampled_turns, written_turns
-from .intervals import with_interval
+from .intervals import f1, macro_f1, with_interval
 from .tables import Cell, Table
 
 
@@ -30,7 +30,7 @@ def _cases(nlp: Language) -> Table:
     )
     measures = {
         "label: macro-F1": with_interval(lambda i: macro_f1(gold[i], got[i]), _whole(gold)),
-        "listed signals found": with_interval(lambda i: found[i].mean(), _whole(found)),
+        "listed signals found": with_interval(lambda i: found[i].mean(axis=0), _whole(found)),
     }
     rows = [{"measure": name, **figures} for name, figures in measures.items()]
     note = "Model-written and model-labelled; never trained on, but measured during development."
@@ -57,12 +57,11 @@ def _detection(nlp: Language, turns: Sequence[LabelledTurn]) -> dict[str, Cell]:
     signals = (doc._.humanness["signals"] for doc in nlp.pipe(turn.text for turn in turns))
     got = np.array([any(signal["kind"] == ATTRIBUTION for signal in found) for found in signals])
     gold = np.array([turn.attribution is not None for turn in turns])
-    precision, recall, _ = precision_recall_f1(gold, got, 1)
     return {
-        **with_interval(lambda i: precision_recall_f1(gold[i], got[i], 1)[2], _whole(gold)),
+        **with_interval(lambda i: f1(gold[i], got[i]), _whole(gold)),
         "attributions": int(gold.sum()),
-        "precision": precision,
-        "recall": recall,
+        "precision": precision_score(gold, got, zero_division=0),
+        "recall": recall_score(gold, got, zero_division=0),
     }
 
 
