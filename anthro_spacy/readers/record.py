@@ -30,6 +30,8 @@ class Record:
     # In lower case and without "https://doi.org/", so that two exports spell it alike.
     doi: str | None = None
     title: str | None = None
+    # In a document, the nearest heading above. A heading's own record has itself.
+    heading: str | None = None
 
     def position(self, offset: int) -> tuple[int, int]:
         """The 1-based line and column, in the source file, of the character at `offset`."""
@@ -57,6 +59,8 @@ class ReadOptions:
     encoding: str | None = None
     # The speakers of a chat log who are the bot. Its flag is --bot.
     bots: tuple[str, ...] = ()
+    # The caller counts the two sides apart, so any column of speakers must say which is which.
+    as_chat: bool = False
 
     def __post_init__(self) -> None:
         names = [self.bots] if isinstance(self.bots, str) else self.bots or ()
