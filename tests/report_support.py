@@ -2,17 +2,15 @@
 
 import re
 from html import unescape
-from tempfile import mkdtemp
 
 from typer.testing import CliRunner
 
 from anthro_spacy.cli import app
 from anthro_spacy.readers import Record
-from anthro_spacy.runs.inputs import Counts
-from anthro_spacy.runs.run import Result
-from anthro_spacy.runs.saving import save
+from anthro_spacy.runs.counts import Counts
+from anthro_spacy.runs.saving import outputs_of, save
 from anthro_spacy.runs.settings import Settings
-from anthro_spacy.tables.rows import tabulate
+from anthro_spacy.runs.tasks import TASKS, Result
 
 HOSTILE = "</script><img src=x onerror=alert(1)>'\"<!--{{7*7}}&amp;"
 SCORES = {"anthropomorphic": 0.9, "inconclusive": 0.5, "not_anthropomorphic": 0.1}
@@ -49,7 +47,7 @@ def abstract(*sorts, year=None, name="ChatGPT", id="paper", **fields):
             | {"negated": cue["negated"], "quoted": cue["quoted"]}
             | {"sent_start_char": start, "sent_end_char": len(text)}
         )
-    return Result(Record(id, text, "papers.csv", year=year, fields=fields), mentions, {})
+    return Result(Record(id, text, "papers.csv", year=year, fields=fields), mentions)
 
 
 def turn(text, conversation, humanized=False, **words_by_kind):
@@ -60,13 +58,12 @@ def turn(text, conversation, humanized=False, **words_by_kind):
     ]
     label = "humanized" if humanized else "not_humanized"
     verdict = {"score": float(humanized), "label": label, "degree": 0.5, "signals": signals}
-    return Result(Record("t", text, "log.csv", conversation=conversation, role="user"), [], verdict)
+    return Result(Record("t", text, "log.csv", conversation=conversation, role="user"), verdict)
 
 
 def saved(path, results, kind="mentions", **settings):
-    chosen = Settings(**settings)
-    scratch = path.parent / mkdtemp(dir=path.parent, prefix=".")
-    save(path, kind, tabulate(kind, results, chosen.methods), chosen, Counts(), scratch)
+    [task] = [task for task in TASKS if task.name == kind]
+    save(outputs_of(task, path), task, results, Settings(**settings), Counts())
     return path
 
 

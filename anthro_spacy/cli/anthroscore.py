@@ -9,14 +9,16 @@ from typer.core import TyperCommand
 
 from ..errors import AnthroError
 from ..plurals import counted
-from ..readers import Problem, ReadOptions, looks_english
+from ..readers import Problem, ReadOptions, Record
+from ..readers.record import OnProblem
 from ..readers.source import STDIN, open_source
 from ..readers.values import valid_text
 from ..runs.anthroscore import Terms, score_chunks
-from ..runs.anthroscore_tables import Texts, mean_score, save
-from ..tables.files import check_destination, refuse_to_overwrite, same_file
-from .console import printable, progress, warn
-from .options import Device
+from ..runs.anthroscore_tables import Texts, is_ours, mean_score, save
+from ..runs.counts import Counts
+from ..tables.files import Outputs
+from .console import finish, printable, progress, warn
+from .options import Device, Force, SkipBad
 
 _ENTITIES = "--entities"
 
@@ -64,6 +66,8 @@ def anthroscore(
         str | None, _flag("output_sentence_file", "FILE", "Default: INPUT_sentence_scores.csv.")
     ] = None,
     device: Device = None,
+    force: Force = False,
+    skip_bad: SkipBad = False,
 ) -> None:
     """Compute AnthroScore (Cheng et al. 2024), with the original script's flags.
 
@@ -74,20 +78,27 @@ def anthroscore(
     """
     if (input_text is None) == (input_file is None):
         raise AnthroError("Give either --input_text or --input_file.")
-    terms = _terms(entities, entity_filename)
+    counts = Counts(accepted=skip_bad)
+
+    def report(problem: Problem) -> None:
+        counts.add(problem)
+        warn(str(problem))
+
+    terms = _terms(entities, entity_filename, report)
     table = _destination(output_file, input_file, "anthroscores")
     sentences = _destination(output_sentence_file, input_file, "sentence_scores")
-    _check_outputs(table, sentences, [path for path in (input_file, entity_filename) if path])
+    inputs = [path for path in (input_file, entity_filename) if path]
+    outputs = _outputs([path for path in (table, sentences) if path], inputs, force)
     if input_file is None:
         texts = Texts([{"text": valid_text(input_text or "")}], "text", None)
     else:
-        texts = Texts.read(input_file, text_column_name, text_id_name, _report)
-    records = list(texts.records())
-    if foreign := sum(not looks_english(record.text) for record in records):
-        warn(f"{counted(foreign, 'text')} did not look English, so their scores mean little.")
+        texts = Texts.read(input_file, text_column_name, text_id_name, report)
+    records = _english(texts, counts)
+    terms.refuse_patterns([record.text for record in records])
     with progress("Scoring") as track:
         scored = {int(r.id): chunks for r, chunks in score_chunks(track(records), terms, device)}
-    save(texts, scored, table, sentences)
+    if outputs.paths:
+        save(texts, scored, outputs, table, sentences)
 
     # Scripts read these lines, so they are worded as the original's are.
     print(f"{sum(map(len, scored.values()))} sentences containing target entities found")
@@ -99,24 +110,34 @@ def anthroscore(
     else:
         print(printable(f"AnthroScores for each sentence saved in {sentences}"))
         print(printable(f"AnthroScores for text sentence saved in {table}"))
+    if counts.lost:
+        finish(counts)
 
 
-def _report(problem: Problem) -> None:
-    warn(str(problem))
+def _english(texts: Texts, counts: Counts) -> list[Record]:
+    records = list(texts.records())
+    if texts.source and not records:
+        raise AnthroError(
+            f"{texts.source}: the column {texts.text_column} holds no text. "
+            "Name another with --text_column_name."
+        )
+    english = [record for record in records if not record.foreign]
+    counts.used, counts.not_english = len(english), len(records) - len(english)
+    counts.no_text = len(texts.rows) - len(records)
+    if counts.not_english:
+        warn(f"no score is given to {counted(counts.not_english, 'text')} not in English.")
+    return english
 
 
-def _terms(entities: list[str] | None, filename: str | None) -> Terms:
+def _terms(entities: list[str] | None, filename: str | None, report: OnProblem) -> Terms:
     if bool(entities) == bool(filename):
         raise AnthroError("Give either --entities or --entity_filename.")
     if filename:
-        with open_source(filename, ReadOptions(), _report) as source:
+        with open_source(filename, ReadOptions(), report) as source:
             entities = [line for _, line in source.lines()]
     terms = [term.strip() for term in entities or () if term.strip()]
     if not terms:
         raise AnthroError(f"{filename or _ENTITIES}: it holds no term.")
-    for term in terms:
-        if set(term) & set("\\|?*["):
-            warn(f"'{term}' is matched as it is written, not as a regular expression.")
     return Terms(terms)
 
 
@@ -131,19 +152,13 @@ def _destination(named: str | None, input_file: str | None, ending: str) -> Path
     return path.parent / f"{path.stem}_{ending}.csv"
 
 
-def _check_outputs(table: Path | None, sentences: Path | None, inputs: list[str]) -> None:
+def _outputs(paths: list[Path], inputs: list[str], force: bool) -> Outputs:
     for name in inputs:
         if name != STDIN and not Path(name).exists():
             raise AnthroError(f"{name}: no such file.")
-    outputs = [path for path in (table, sentences) if path]
-    refuse_to_overwrite(inputs, outputs)
-    for path in outputs:
+    for path in paths:
         if path.suffix.lower() != ".csv":
             raise AnthroError(f"{path}: the results are CSV, so the name must end in .csv.")
-        check_destination(path)
-    if (
-        table
-        and sentences
-        and (table.resolve() == sentences.resolve() or same_file(table, sentences))
-    ):
-        raise AnthroError(f"{table}: both results would go to this file. Name two files.")
+    outputs = Outputs(paths, is_ours, force)
+    outputs.check(inputs)
+    return outputs

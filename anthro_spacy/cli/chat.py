@@ -6,7 +6,17 @@ import typer
 
 from ..readers import ReadOptions
 from ..runs.settings import Execution, Settings
-from .options import Files, Output, Texts, execution_options, option_groups, read_options
+from ..runs.tasks import CONVERSATIONS, TURNS
+from .options import (
+    Files,
+    Force,
+    Output,
+    SkipBad,
+    Texts,
+    execution_options,
+    option_groups,
+    read_options,
+)
 from .scoring import score_files
 
 
@@ -18,6 +28,8 @@ def chat(
     per_conversation: Annotated[
         bool, typer.Option("--per-conversation", help="Give the roll-up alone.")
     ] = False,
+    force: Force = False,
+    skip_bad: SkipBad = False,
     *,
     execution: Execution,
     reading: ReadOptions,
@@ -31,5 +43,5 @@ def chat(
       anthro chat --text "Thank you! Do you ever feel lonely?"
       anthro chat conversations.json -o turns.csv
     """
-    kind = "conversations" if per_conversation else "turns"
-    score_files(kind, files, text, output, reading, Settings(task="turns"), execution)
+    task = CONVERSATIONS if per_conversation else TURNS
+    score_files(task, files, text, output, reading, Settings(), execution, force, skip_bad)

@@ -13,15 +13,17 @@ import typer
 
 from ..errors import AnthroError
 from ..plurals import counted
-from ..runs.inputs import Counts
+from ..runs.counts import Counts
 
 T = TypeVar("T")
 
 EXIT_ERROR = 2
+EXIT_INCOMPLETE = 3
 # What a shell reports for a process ended by SIGINT and by SIGPIPE.
 EXIT_INTERRUPTED = 130
 EXIT_CLOSED_PIPE = 141
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# Controls, line separators, and the marks that reorder a line for right-to-left scripts.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
@@ -44,16 +46,28 @@ def say_counts(counts: Counts, verb: str = "scored") -> None:
             (counts.broken, "broken"),
             (counts.no_text, "without text"),
             (counts.other_roles, "not by a user"),
+            (counts.not_english, "not English"),
         ]
         if number
     ]
     line = f"{counted(counts.used + counts.skipped, 'record')} read, {counts.used:,} {verb}, "
     line += f"{counts.skipped:,} skipped" + (f" ({', '.join(reasons)})." if reasons else ".")
-    if counts.not_english:
-        line += f" {counts.not_english:,} did not look English."
+    if counts.unread_files:
+        line += f" {counted(counts.unread_files, 'file')} could not be read."
     if counts.skipped_files:
         line += f" {counted(counts.skipped_files, 'file')} passed over."
     say(line)
+
+
+def finish(counts: Counts, verb: str = "scored") -> None:
+    """Give the closing counts, and exit with 3 if text was lost."""
+    say_counts(counts, verb)
+    if counts.failed:
+        say(
+            "error: the results lack text that could not be read. Mend the input, "
+            "or accept the loss with --skip-bad."
+        )
+        raise typer.Exit(EXIT_INCOMPLETE)
 
 
 @contextmanager

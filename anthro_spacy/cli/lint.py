@@ -17,6 +17,7 @@ from ..plurals import counted
 from ..readers import ReadOptions, Record
 from ..runs.run import analyse
 from ..runs.settings import Execution, Settings
+from ..runs.tasks import MENTIONS
 from .console import EXIT_ERROR, printable, progress, say, say_counts, warn
 from .options import Device, Files, execution_options, files_or_stdin, option_groups, read_options
 
@@ -106,7 +107,7 @@ def _findings(
 
         linter = Linter(config, reading)
         settings = replace(settings, terms=config.terms, ignore_terms=config.ignore_terms)
-        with closing(analyse(alike, settings, execution, tell=say)) as results:
+        with closing(analyse(MENTIONS, alike, settings, execution, tell=say)) as results:
             yield from chain.from_iterable(map(linter.findings, results))
 
 

@@ -18,6 +18,7 @@ import typer
 from ..errors import AnthroError
 from ..readers import ReadOptions
 from ..runs.settings import METHODS, Execution, Settings
+from ..schema import FORMS
 
 Command = Callable[..., None]
 
@@ -31,7 +32,7 @@ Output = Annotated[
         "--output",
         "-o",
         metavar="FILE",
-        help="A .csv, .jsonl or .parquet file. Without it: a table, or JSON Lines in a pipe.",
+        help="A .csv, .xlsx, .jsonl or .parquet file. Default: a table, or JSON Lines in a pipe.",
     ),
 ]
 Texts = Annotated[
@@ -41,6 +42,11 @@ Texts = Annotated[
 Device = Annotated[
     str | None, typer.Option("--device", metavar="NAME", help="Run the networks on, say, cuda.")
 ]
+Model = Annotated[
+    str | None, typer.Option("--model", metavar="FOLDER", help="Score with your own tuned model.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that anthro did not write.")]
+SkipBad = Annotated[bool, typer.Option("--skip-bad", help="Accept text that could not be read.")]
 
 
 def files_or_stdin(files: list[str] | None) -> list[str]:
@@ -61,6 +67,7 @@ def read_options(
     role_column: Annotated[str | None, _name("The column that says who speaks.")] = None,
     sheet: Annotated[str | None, _name("The sheet of a workbook.")] = None,
     encoding: Annotated[str | None, _name("The files' encoding, such as cp1252.")] = None,
+    bot: Annotated[list[str] | None, _name("This speaker is the bot. Repeatable.")] = None,
 ) -> ReadOptions:
     return ReadOptions(
         text_column=text_column,
@@ -70,6 +77,7 @@ def read_options(
         role_column=role_column,
         sheet=sheet,
         encoding=encoding,
+        bots=tuple(bot or ()),
     )
 
 
@@ -83,6 +91,13 @@ def mention_options(
     ignore_term: Annotated[
         list[str] | None, _name("Never treat this as an AI. Repeatable.", "TERM")
     ] = None,
+    only_terms: Annotated[
+        bool, typer.Option("--only-terms", help="Count your --term words alone.")
+    ] = False,
+    forms: Annotated[
+        list[str] | None, _name(f"Count only this form: {', '.join(FORMS)}. Repeatable.", "FORM")
+    ] = None,
+    model: Model = None,
     device: Device = None,
 ) -> Settings:
     return Settings(
@@ -90,6 +105,9 @@ def mention_options(
         terms=tuple(term or ()),
         ignore_terms=tuple(ignore_term or ()),
         device=device,
+        forms=tuple(forms or ()),
+        only_terms=only_terms,
+        model=model,
     )
 
 

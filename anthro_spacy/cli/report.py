@@ -1,7 +1,6 @@
 """`anthro report`: one page of rates, charts and examples."""
 
 from contextlib import closing
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -13,11 +12,11 @@ from ..plurals import counted
 from ..readers import ReadOptions, expand_paths
 from ..runs.inputs import Inputs
 from ..runs.run import analyse
+from ..runs.saved import is_result_file, read_alike
 from ..runs.settings import Execution, Settings
+from ..runs.tasks import MENTIONS, TURNS
 from ..runs.workspace import workspace
-from ..tables.files import check_destination, is_companion, refuse_to_overwrite, whole_file
-from ..tables.results import is_result_file, read_results
-from ..tables.rows import tabulate
+from ..tables.files import Outputs, is_companion
 from .console import progress, say, say_counts, warn
 from .options import (
     Files,
@@ -64,7 +63,6 @@ def report(
     """
     if output.suffix.lower() not in (".html", ".htm"):
         raise AnthroError(f"{output}: the report is a web page, so its name ends in .html.")
-    check_destination(output)
     paths = files_or_stdin(files)
     saved = [path for path in paths if is_result_file(path)]
     if not saved:
@@ -96,25 +94,25 @@ def _from_inputs(
     from ..report import collect, page
     from ..report.grouping import Grouping
 
-    inputs = Inputs(reading, warn, user_turns_only=chat is not False)
-    records = inputs.from_files(paths, [output], lambda p: is_result_file(p) or page.is_report(p))
+    inputs = Inputs(reading, warn, (MENTIONS if chat is False else TURNS).takes)
+    outputs = Outputs([output], page.is_report)
+    records = inputs.from_files(paths, outputs, lambda p: is_result_file(p) or page.is_report(p))
     kind, records = collect.kind_of(records, chat)
-    if kind == "turns":
+    if kind is TURNS:
         if settings != Settings(device=settings.device):
             raise AnthroError("--method, --term and --ignore-term need mentions: add --no-chat.")
-        settings = replace(settings, task="turns")
     grouping = Grouping(by)
     records = collect.with_column(records, kind, grouping)
     with workspace(output, say) as work:
-        results = analyse(records, settings, execution, work.checkpoint, say)
+        results = analyse(kind, records, settings, execution, work.checkpoint, say)
         with progress("Scoring") as track, closing(results):
-            tabulated = tabulate(kind, track(results), settings.methods)
+            tabulated = kind.tabulate(track(results), settings.methods)
             tally = collect.tally_rows(kind, tabulated, grouping)
         provenance = collect.Provenance(inputs.counts, settings.terms, settings.ignore_terms)
         # A cluster's workers have libraries of their own.
         if not execution.scheduler:
             provenance.libraries = {name: version(package) for name, package in _LIBRARIES.items()}
-        _write(output, page.render_page(tally, provenance, title), len(tally))
+        _write(outputs, page.render_page(tally, provenance, title), len(tally))
     say_counts(inputs.counts)
 
 
@@ -122,14 +120,16 @@ def _from_saved(paths: list[str], output: Path, by: str | None, title: str | Non
     from ..report import collect, page
     from ..report.grouping import Grouping
 
-    refuse_to_overwrite(paths, [output])
-    tally, provenance = collect.tally_saved([read_results(path) for path in paths], Grouping(by))
+    outputs = Outputs([output], page.is_report)
+    outputs.check(paths)
+    tally, provenance = collect.tally_saved(read_alike(paths), Grouping(by))
     if len(tally.versions) > 1:
         warn("different versions of en_anthro gave these results, so their scores may not compare.")
-    _write(output, page.render_page(tally, provenance, title), len(tally))
+    _write(outputs, page.render_page(tally, provenance, title), len(tally))
 
 
-def _write(output: Path, html: str, records: int) -> None:
-    with whole_file(output) as draft:
-        draft.write_bytes(html.encode(errors="replace"))
+def _write(outputs: Outputs, html: str, records: int) -> None:
+    [output] = outputs.paths
+    with outputs.drafts() as drafts:
+        drafts[output].write_bytes(html.encode(errors="replace"))
     say(f"Wrote a report on {counted(records, 'record')} to {output}.")

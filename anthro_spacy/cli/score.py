@@ -6,9 +6,12 @@ import typer
 
 from ..readers import ReadOptions
 from ..runs.settings import Execution, Settings
+from ..runs.tasks import MENTIONS, TEXTS
 from .options import (
     Files,
+    Force,
     Output,
+    SkipBad,
     Texts,
     execution_options,
     mention_options,
@@ -26,6 +29,8 @@ def score(
     per_text: Annotated[
         bool, typer.Option("--per-text", help="One row per record, those with no mention too.")
     ] = False,
+    force: Force = False,
+    skip_bad: SkipBad = False,
     *,
     settings: Settings,
     execution: Execution,
@@ -40,5 +45,5 @@ def score(
       anthro score --text "ChatGPT understands your worries."
       anthro score scopus.csv -o mentions.csv --workers 2
     """
-    kind = "texts" if per_text else "mentions"
-    score_files(kind, files, text, output, reading, settings, execution)
+    task = TEXTS if per_text else MENTIONS
+    score_files(task, files, text, output, reading, settings, execution, force, skip_bad)

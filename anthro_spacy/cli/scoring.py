@@ -13,51 +13,50 @@ from ..runs.inputs import Inputs
 from ..runs.run import analyse
 from ..runs.saving import outputs_of, save
 from ..runs.settings import Execution, Settings
+from ..runs.tasks import Result, Task
 from ..runs.workspace import workspace
-from ..tables.conversations import roll_up
-from ..tables.files import check_destination
-from ..tables.formats import format_of, json_line
-from ..tables.rows import Row, tabulate
-from .console import progress, say, say_counts, warn
+from ..tables.files import Outputs
+from ..tables.formats import json_line
+from ..tables.spool import Spool
+from .console import finish, progress, say, warn
 from .options import files_or_stdin
 
 
 def score_files(
-    kind: str,
+    task: Task,
     files: list[str] | None,
     texts: list[str] | None,
     output: str | None,
     reading: ReadOptions,
     settings: Settings,
     execution: Execution,
+    force: bool,
+    skip_bad: bool,
 ) -> None:
-    """Give the table `kind`, one of `rows.KINDS`."""
     path = None if output is None or output == "-" else Path(output)
-    outputs = outputs_of(path, kind) if path else []
-    inputs = Inputs(reading, warn, user_turns_only=settings.task == "turns")
+    outputs = outputs_of(task, path, force) if path else Outputs([])
+    inputs = Inputs(reading, warn, task.takes, skip_bad=skip_bad, keep_foreign=True)
     records = _records(inputs, files, texts, outputs)
-    if path:
-        format_of(path)
-    for destination in outputs:
-        check_destination(destination)
-    as_table = output is None and sys.stdout.isatty()
+    written = {}
     with ExitStack() as stack:
         work = stack.enter_context(workspace(path, say)) if path else None
         track = stack.enter_context(progress("Scoring", streams_to_stdout=output == "-"))
-        results = analyse(records, settings, execution, work.checkpoint if work else None, say)
-        tabulated = tabulate(kind, track(stack.enter_context(closing(results))), settings.methods)
-        if path and work:
-            written = save(path, kind, tabulated, settings, inputs.counts, work.folder)
+        checkpoint = work.checkpoint if work else None
+        stream = analyse(task, records, settings, execution, checkpoint, say)
+        results = track(stack.enter_context(closing(stream)))
+        if work:
+            written = save(outputs, task, results, settings, inputs.counts, work.folder)
+        elif output is None and sys.stdout.isatty():
+            _show(task, results, settings)
         else:
-            written = {}
-            _show(kind, (row for _, rows in tabulated for row in rows), settings, as_table)
+            sys.stdout.writelines(map(json_line, task.table(results, settings.methods)))
     for destination, rows in written.items():
         say(f"Wrote {counted(rows, 'row')} to {destination}.")
-    say_counts(inputs.counts)
+    finish(inputs.counts)
 
 
 def _records(
-    inputs: Inputs, files: list[str] | None, texts: list[str] | None, outputs: list[Path]
+    inputs: Inputs, files: list[str] | None, texts: list[str] | None, outputs: Outputs
 ) -> Iterator[Record]:
     if not texts:
         for name in files or ():
@@ -66,16 +65,15 @@ def _records(
         return inputs.from_files(files_or_stdin(files), outputs)
     if files:
         raise AnthroError("Give files or --text, not both.")
+    outputs.check()
     return inputs.from_rows(texts)
 
 
-def _show(kind: str, rows: Iterable[Row], settings: Settings, as_table: bool) -> None:
-    if not as_table:
-        sys.stdout.writelines(map(json_line, roll_up(rows) if kind == "conversations" else rows))
-        return
-    from .terminal import print_table, printed
+def _show(task: Task, results: Iterable[Result], settings: Settings) -> None:
+    from .terminal import print_table
 
-    if kind == "turns":
-        print_table("conversations", roll_up(printed(kind, rows)))
-    else:
-        print_table(kind, roll_up(rows) if kind == "conversations" else rows, settings.methods)
+    with Spool[Result]() as again:
+        results = again.keeping(results) if task.summary else results
+        print_table(task, task.table(results, settings.methods), settings.methods)
+        if task.summary:
+            print_table(task.summary, task.summary.table(again))

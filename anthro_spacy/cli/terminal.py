@@ -1,8 +1,7 @@
 """Result tables for a person at a terminal, printed a page at a time as the rows arrive."""
 
 import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..runs.tasks import Task
 from ..schema import ANTHROPOMORPHIC, INCONCLUSIVE
 from ..tables.rows import Row, sentence_start
 from .console import printable
@@ -24,7 +24,6 @@ _MIN_NAME_WIDTH = 8
 _NO_FILE = "<rows>"
 _SIGNAL_STYLES = {"attribution": "bold red", "politeness": "cyan"}
 _STYLES = {ANTHROPOMORPHIC: "red", "humanized": "red", INCONCLUSIVE: "yellow"}
-_NOTHING = {"mentions": "No mention of an AI was found.", "turns": "No user turn was found."}
 
 
 class Column(NamedTuple):
@@ -41,8 +40,7 @@ def _plain(value: object) -> Text:
     return Text(printable(text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…"))
 
 
-def _number(name: str, title: str | None = None) -> Column:
-    title = title or name
+def _number(name: str, title: str) -> Column:
     return Column(title, lambda row: _plain(row[name]), width=max(map(len, title.split("\n"))))
 
 
@@ -76,33 +74,21 @@ def _turn_and_signals(row: Row) -> Text:
     return Text("\n").join([_plain(row["text"]), *signals])
 
 
-_COLUMNS = {
-    "mentions": [
-        Column("mention + cue", _mention_and_cues, share=4),
-        _number("score"),
-        Column("label", _verdict, width=15),
-        Column("sentence", _marked_sentence, share=8),
-    ],
-    "texts": [
-        _number("mentions"),
-        _number("anthropomorphic", "anthropo-\nmorphic"),
-        _number("score"),
-        Column("text", lambda row: _plain(row["text"]), share=1),
-    ],
-    "turns": [
-        _number("score"),
-        Column("label", _verdict, width=13),
-        _number("degree"),
-        Column("text", _turn_and_signals, share=1),
-    ],
-    "conversations": [
-        _number("turns"),
-        _number("humanized_turns", "humanized"),
-        _number("politeness_turns", "polite"),
-        _number("attribution_turns", "attribution"),
-        _number("score"),
-    ],
+# Columns that are shown with more than their value: how to draw a cell, its width or its share.
+_DRAWN: dict[str, tuple[Callable[[Row], Text], int | None, int | None]] = {
+    "cue_words": (_mention_and_cues, None, 4),
+    "sentence": (_marked_sentence, None, 8),
+    "label": (_verdict, 15, None),
+    "signals": (_turn_and_signals, None, 1),
 }
+
+
+def _column(task: Task, name: str, title: str) -> Column:
+    if name in _DRAWN:
+        return Column(title, *_DRAWN[name])
+    if task.findings[name] == "str":
+        return Column(title, lambda row: _plain(row[name]), share=1)
+    return _number(name, title)
 
 
 def _name(row: Row, key: str) -> str:
@@ -147,11 +133,11 @@ def _names(key: str, width: int) -> Column:
     return Column(key, lambda row: Text(_shortened(_name(row, key), width)), width=width)
 
 
-def printed(kind: str, rows: Iterable[Row], methods: Sequence[str] = ()) -> Iterator[Row]:
-    """Pass the rows on, printing them on the way, each file's under its path."""
-    *leading, last = _COLUMNS[kind]
+def print_table(task: Task, rows: Iterable[Row], methods: Sequence[str] = ()) -> None:
+    """Print each file's rows under its path."""
+    *leading, last = (_column(task, name, title) for name, title in task.shown.items())
     findings = [*leading, *(_number(name, name.replace("_", "\n")) for name in methods), last]
-    key = "conversation" if kind == "conversations" else "id"
+    key = task.named_by
     console = Console()
     gap = 2 if console.width >= 100 else 1
     room = _room_for_names(findings, console.width, gap)
@@ -171,10 +157,5 @@ def printed(kind: str, rows: Iterable[Row], methods: Sequence[str] = ()) -> Iter
                     console.print(Text(printable(source), "bold"), soft_wrap=True)
                 console.print(_table(columns, of_source, gap, header=False))
         sys.stdout.write(capture.get())
-        yield from page
-    if name_width or kind in _NOTHING:
-        print("" if name_width else _NOTHING[kind])
-
-
-def print_table(kind: str, rows: Iterable[Row], methods: Sequence[str] = ()) -> None:
-    deque(printed(kind, rows, methods), maxlen=0)
+    if name_width or task.if_empty:
+        print("" if name_width else task.if_empty)

@@ -15,7 +15,7 @@ from ..cues.quotation import is_quoted
 from ..downloads import find_parser
 from ..readers import ReadOptions
 from ..runs.pieces import Piece, cut
-from ..runs.run import Result
+from ..runs.tasks import Result
 from ..schema import ANTHROPOMORPHIC
 from ..sentences import sentence_of, window_around
 from .advice import Advice, advise, offer
@@ -91,7 +91,7 @@ class Linter:
 
     def findings(self, result: Result) -> Iterator[Finding]:
         for piece in cut(result.record):
-            paragraph = _Paragraph(piece, result.mentions)
+            paragraph = _Paragraph(piece, result.found)
             flagged = [*_cues(paragraph, self._config), *self._pronouns(paragraph)]
             reported_to = 0
             # Of the mentions that share a cue, the one with the highest score comes first.

@@ -1,21 +1,21 @@
 """Fill a tally from records, which are scored now, or from saved results."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, tee
 
 from ..errors import AnthroError
 from ..readers import Record
-from ..runs.inputs import Counts
-from ..tables.results import SavedResults
-from ..tables.rows import VERSION_COLUMN, Row, record_row
+from ..runs.counts import Counts
+from ..runs.saved import SavedResults
+from ..runs.tasks import MENTIONS, TEXTS, TURNS, Task
+from ..tables.rows import VERSION_COLUMN, Row
 from .chats import TurnTally
 from .grouping import Grouping
 from .tally import Tally
 from .writing import MentionTally, TextTally
 
-TALLIES: dict[str, type[Tally]] = {"mentions": MentionTally, "texts": TextTally, "turns": TurnTally}
+TALLIES: dict[Task, type[Tally]] = {MENTIONS: MentionTally, TEXTS: TextTally, TURNS: TurnTally}
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Provenance:
     libraries: dict[str, str] = field(default_factory=dict)
 
 
-def kind_of(records: Iterator[Record], chat: bool | None) -> tuple[str, Iterator[Record]]:
+def kind_of(records: Iterator[Record], chat: bool | None) -> tuple[Task, Iterator[Record]]:
     """The table to make, and the records again. Unless told, chat turns are known by a role."""
     first = next(records, None)
     if first is None:
@@ -42,18 +42,18 @@ def kind_of(records: Iterator[Record], chat: bool | None) -> tuple[str, Iterator
             "be wrong. Name the file that -o wrote, or start from the input files."
         )
     if chat is not None:
-        return "turns" if chat else "mentions", chain([first], records)
-    return "turns" if first.role else "mentions", chain([first], _all_like(first, records))
+        return TURNS if chat else MENTIONS, chain([first], records)
+    return TURNS if first.role else MENTIONS, chain([first], _all_like(first, records))
 
 
-def with_column(records: Iterator[Record], kind: str, grouping: Grouping) -> Iterator[Record]:
+def with_column(records: Iterator[Record], kind: Task, grouping: Grouping) -> Iterator[Record]:
     """The same records, once it is sure that scoring them will not be in vain."""
     ahead, again = tee(records)
-    grouping.check(record_row(kind, 0, record) for record in ahead)
+    grouping.check(kind.record_row(0, record) for record in ahead)
     return again
 
 
-def tally_rows(kind: str, tabulated: Iterable[tuple[Row, list[Row]]], grouping: Grouping) -> Tally:
+def tally_rows(kind: Task, tabulated: Iterable[tuple[Row, list[Row]]], grouping: Grouping) -> Tally:
     tally = TALLIES[kind](grouping)
     for about, rows in tabulated:
         position = tally.add_record(about)
@@ -64,7 +64,7 @@ def tally_rows(kind: str, tabulated: Iterable[tuple[Row, list[Row]]], grouping: 
 
 def tally_saved(files: Sequence[SavedResults], grouping: Grouping) -> tuple[Tally, Provenance]:
     provenance = _provenance(files)
-    tally = TALLIES[files[0].kind](grouping)
+    tally = TALLIES[files[0].task](grouping)
     for saved in files:
         try:
             _add_saved(tally, saved)
@@ -91,32 +91,25 @@ def _all_like(first: Record, records: Iterable[Record]) -> Iterator[Record]:
 
 
 def _add_saved(tally: Tally, saved: SavedResults) -> None:
-    positions = {}
-    for about in saved.records():
-        if about["record"] in positions:
-            raise AnthroError(
-                f"{saved.path}: record {about['record']} is there twice. To join results, "
-                "name each file as it was saved."
-            )
-        positions[about["record"]] = tally.add_record(about)
-    for row in saved.rows():
-        tally.add_row(positions[row["record"]], row)
+    for about, rows in saved.tabulated():
+        position = tally.add_record(about)
+        for row in rows:
+            tally.add_row(position, row)
     if version := saved.version:
         tally.versions.add(version)
 
 
 def _provenance(files: Sequence[SavedResults]) -> Provenance:
-    counts: Counter[str] = Counter()
     first = files[0]
     for saved in files:
-        if saved.kind not in TALLIES:
+        if saved.task not in TALLIES:
             raise AnthroError(
                 f"{saved.path}: this is a roll-up of conversations, with no turns to show. "
                 "Name the file of turns that `anthro chat` wrote."
             )
-        if saved.kind != first.kind:
+        if saved.task is not first.task:
             raise AnthroError(
-                f"{first.path} holds {first.kind} and {saved.path} holds {saved.kind}. "
+                f"{first.path} holds {first.task.name} and {saved.path} holds {saved.task.name}. "
                 "Report on them apart."
             )
         if _terms(saved) != _terms(first):
@@ -124,8 +117,7 @@ def _provenance(files: Sequence[SavedResults]) -> Provenance:
                 f"{first.path} and {saved.path} were scored with different --term or "
                 "--ignore-term, so their mentions cannot be counted together."
             )
-        counts.update(saved.meta.get("counts", {}))
-    return Provenance(Counts(**{name: counts[name] for name in vars(Counts())}), *_terms(first))
+    return Provenance(sum((saved.counts for saved in files), Counts()), *_terms(first))
 
 
 def _terms(saved: SavedResults) -> tuple[list[str], list[str]]:

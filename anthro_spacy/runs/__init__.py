@@ -1,4 +1,5 @@
-"""The one path that every command takes: inputs, records, results, rows, files.
+"""The one path that every command takes: file, records, Docs, rows, file.
 
-Only `worker.py` imports spaCy, and only in the process that does the scoring.
+`inputs` gives the records, `run` has a `worker` score them, a task in `tasks` makes the rows, and
+`saving` writes them. Only the process that does the scoring imports spaCy.
 """

@@ -1,10 +1,11 @@
 """AnthroScore with the original script's masks: noun chunks that are subjects or objects."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..errors import AnthroError
 from ..readers import Record
 from ..schema import ANTHROSCORE, ENTITIES_KEY, MASK
 from ..tables.rows import SENTENCE_REACH
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 _SCORER = "mlm_animacy_scorer"
 _MASKED_DEPS = ("nsubj", "dobj")
+_PATTERN_SIGNS = frozenset("\\|?*[{^$")
+# Names have these too: "GPT-3.5", "C++", "language model (LM)".
+_DOUBTFUL_SIGNS = frozenset(".+(")
 
 
 class Chunk(NamedTuple):
@@ -45,6 +49,27 @@ class Terms:
     def all_in(self, text: str) -> Iterator[str]:
         pairs = zip(self.terms, self._patterns, strict=True)
         return (term for term, pattern in pairs if pattern.search(text))
+
+    def refuse_patterns(self, texts: Sequence[str]) -> None:
+        """The original script reads terms as regular expressions, which would find nothing here."""
+        for term, as_written in zip(self.terms, self._patterns, strict=True):
+            if _is_meant_as_pattern(term, as_written, texts):
+                raise AnthroError(
+                    f"'{term}' looks like a regular expression, but terms are matched as they are "
+                    "written, in any letter case, singular or plural. List each spelling as a term."
+                )
+
+
+def _is_meant_as_pattern(term: str, as_written: re.Pattern[str], texts: Sequence[str]) -> bool:
+    if not set(term) & (_PATTERN_SIGNS | _DOUBTFUL_SIGNS) or any(map(as_written.search, texts)):
+        return False
+    if set(term) & _PATTERN_SIGNS or ".+" in term or ")+" in term:
+        return True
+    try:
+        # "C++" is a valid pattern, but is no more meant as one than a lone "C" is meant by it.
+        return not term.endswith("++") and any(map(_whole_words(term).search, texts))
+    except re.error:
+        return False
 
 
 def _whole_words(pattern: str) -> re.Pattern[str]:

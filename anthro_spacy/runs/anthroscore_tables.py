@@ -1,25 +1,27 @@
 """The input table and the two result tables of `anthro anthroscore`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from dataclasses import replace
 from itertools import count, zip_longest
 from pathlib import Path
 from statistics import fmean
 
 from ..errors import AnthroError
-from ..readers import ReadOptions, Record, read_table
+from ..readers import ReadOptions, Record, read_table, records_from_rows
 from ..readers.record import OnProblem
 from ..readers.values import label
 from ..schema import ANTHROSCORE
-from ..tables.files import whole_file
-from ..tables.formats import write_csv
+from ..tables.files import Outputs
+from ..tables.formats import csv_file, write_csv
 from ..tables.rows import Row, renamed
 from .anthroscore import Chunk
 
 # pandas writes its index under an empty name, and reads such a column as "Unnamed: 0".
 _INDEX = ""
 _UNNAMED = "Unnamed: 0"
+_OPENING = '"",'.encode("utf-8-sig")
 _SENTENCE_COLUMNS = (_INDEX, *Chunk._fields[:2], "text_id", *Chunk._fields[2:])
+_AS_BUILT = ReadOptions(text_column="text", id_column="id")
 
 # The chunks of each row that has any, by the row's index.
 Scored = Mapping[int, list[Chunk]]
@@ -64,24 +66,37 @@ class Texts:
 
     def records(self) -> Iterator[Record]:
         """The rows that hold text. A record's id is its row's index."""
-        for index, row in enumerate(self.rows):
-            if text := label(row.get(self.text_column)):
-                yield Record(str(index), text, self.source)
+        texts = {str(n): label(row.get(self.text_column)) for n, row in enumerate(self.rows)}
+        rows = ({"id": index, "text": text} for index, text in texts.items() if text)
+        # The readers only judge the language: the text is scored as it stands.
+        for record in records_from_rows(rows, _AS_BUILT, lambda problem: None):
+            yield replace(record, text=texts[record.id] or "", source=self.source, line=None)
 
 
 def mean_score(chunks: Sequence[Chunk]) -> float | None:
     return fmean(chunk.anthroscore for chunk in chunks) if chunks else None
 
 
-def save(texts: Texts, scored: Scored, table: Path | None, sentences: Path | None) -> None:
-    """Neither file takes its place until both are written."""
-    with ExitStack() as stack:
+def is_ours(path: str) -> bool:
+    """Whether `save` wrote this. The original script's files have no mark and no quotes."""
+    with open(path, "rb") as file:
+        if file.read(len(_OPENING)) != _OPENING:
+            return False
+    try:
+        return csv_file.column_names(Path(path))[-1] == ANTHROSCORE
+    except UnicodeDecodeError:
+        return False
+
+
+def save(
+    texts: Texts, scored: Scored, outputs: Outputs, table: Path | None, sentences: Path | None
+) -> None:
+    with outputs.drafts() as drafts:
         if table:
             columns = [_INDEX, *_own_cells(dict.fromkeys(texts.columns)), ANTHROSCORE]
-            write_csv(stack.enter_context(whole_file(table)), columns, _text_rows(texts, scored))
+            write_csv(drafts[table], columns, _text_rows(texts, scored))
         if sentences:
-            draft = stack.enter_context(whole_file(sentences))
-            write_csv(draft, _SENTENCE_COLUMNS, _sentence_rows(texts, scored))
+            write_csv(drafts[sentences], _SENTENCE_COLUMNS, _sentence_rows(texts, scored))
 
 
 def _own_cells(row: Row) -> Row:

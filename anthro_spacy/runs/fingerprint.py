@@ -36,7 +36,9 @@ def model_digest(settings: Settings) -> str:
 
 def _model_files(settings: Settings) -> Iterator[Path]:
     ours = [path for path in sorted(_PACKAGE_DIR.iterdir()) if path.name not in _NO_BEARING]
-    for root in [*ours, Path(__file__).with_name("worker.py"), PIPELINE_DIR, find_parser()]:
+    scoring = [Path(__file__).with_name(name) for name in ("worker.py", "tasks")]
+    tuned = [Path(settings.model)] if settings.model else []
+    for root in [*ours, *scoring, PIPELINE_DIR, find_parser(), *tuned]:
         for path in [root, *sorted(root.rglob("*"))]:
             if path.is_file() and path.parent.name != "__pycache__" and path.name[0] != ".":
                 yield path

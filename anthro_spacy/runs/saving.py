@@ -1,88 +1,83 @@
-"""Save a stream of rows as a result file, with the files that belong beside it."""
+"""Save a stream of results as a table, with the files that belong beside it."""
 
-import gzip
-import shutil
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
-from ..about import __version__
+from ..errors import AnthroError
+from ..tables import companion
 from ..tables.column_types import ColumnTypes
-from ..tables.conversations import roll_up
-from ..tables.files import META_SUFFIX, beside, publish
-from ..tables.formats import format_of, json_line, read_jsonl
-from ..tables.results import META_FORMAT
-from ..tables.rows import VERSION_COLUMN, Row, own_columns
-from .inputs import Counts
+from ..tables.files import META_SUFFIX, Outputs, beside
+from ..tables.formats import format_of
+from ..tables.rows import TRAITS, VERSION_COLUMN, Row
+from ..tables.spool import Spool
+from .counts import Counts
+from .saved import is_replaceable
 from .settings import Settings
+from .tasks import Result, Task
 
 
-def outputs_of(path: Path, kind: str) -> list[Path]:
-    """The files that `save` writes: the table, its companion, and for turns the roll-up."""
-    files = [path, beside(path, META_SUFFIX)]
-    if kind == "turns":
-        files.append(path.parent / f"{path.stem}.conversations{path.suffix}")
-    return files
+def outputs_of(task: Task, path: Path, force: bool = False) -> Outputs:
+    """The files that `save` writes: the table, its companion, and any summary."""
+    format_of(path)
+    paths = [path, beside(path, META_SUFFIX)]
+    if task.summary:
+        paths.append(path.parent / f"{path.stem}.{task.summary.name}{path.suffix}")
+    return Outputs(paths, is_replaceable, force)
 
 
 def save(
-    path: Path,
-    kind: str,
-    tabulated: Iterable[tuple[Row, list[Row]]],
+    outputs: Outputs,
+    task: Task,
+    results: Iterable[Result],
     settings: Settings,
     counts: Counts,
-    scratch: Path,
+    scratch: Path | None = None,
 ) -> dict[Path, int]:
-    """Draft every file in `scratch`, then publish them all. Returns each table's row count."""
-    drafts = {file: scratch / f"draft-{n}" for n, file in enumerate(outputs_of(path, kind))}
-    _, companion, *roll_ups = drafts
-    # The last record may bring a new column, so rows wait on disk until all are known.
-    rows, records = scratch / "rows", scratch / "records"
-    fields = ColumnTypes(skip=own_columns(kind))
-    with gzip.GzipFile(records, "wb", compresslevel=6, mtime=0) as listing:
-
-        def noted() -> Iterable[Row]:
-            for about, found in tabulated:
-                fields.add(about)
-                if kind == "mentions":
-                    listing.write(_encoded(about))
-                yield from found
-
-        written = {path: _spool(roll_up(noted()) if kind == "conversations" else noted(), rows)}
-    columns = own_columns(kind, settings.methods, fields.columns())
-    write = format_of(path).write
-    write(drafts[path], columns, read_jsonl(rows, columns))
-    for file in roll_ups:
-        rolled, its_columns = scratch / "conversations", own_columns("conversations")
-        written[file] = _spool(roll_up(read_jsonl(rows, columns)), rolled)
-        write(drafts[file], its_columns, read_jsonl(rolled, its_columns))
-    meta = {
-        "format": META_FORMAT,
-        VERSION_COLUMN: __version__,
-        "kind": kind,
-        "rows": written[path],
-        "columns": columns,
-        "settings": asdict(settings),
-        "counts": asdict(counts),
-    }
-    with drafts[companion].open("wb") as target, records.open("rb") as source:
-        # Gzip files laid end to end read as one.
-        target.write(gzip.compress(_encoded(meta), mtime=0))
-        shutil.copyfileobj(source, target)
-    # The table goes last: once it is there, so is all that belongs with it.
-    for file, draft in reversed(drafts.items()):
-        publish(draft, file)
+    """Write every file of `outputs_of`, or none. Returns each table's number of rows."""
+    path, its_companion, *summaries = outputs.paths
+    with ExitStack() as stack:
+        # The last record may bring a new column, so rows wait on disk until all are known.
+        rows: Spool[Row] = stack.enter_context(Spool(scratch))
+        records: Spool[Row] = stack.enter_context(Spool(scratch))
+        again: Spool[Result] = stack.enter_context(Spool(scratch))
+        fields = ColumnTypes(skip={*task.columns(settings.methods), *TRAITS})
+        digest = companion.TableDigest()
+        results = again.keeping(results) if task.summary else results
+        for about, found in task.tabulate(results, settings.methods):
+            fields.add(about or next(iter(found), {}))
+            if about:
+                records.add(about | {"record_text": None} if task.has_row_per_record else about)
+            for row in found:
+                rows.add(row)
+                digest.add(row)
+            _check_length(path, len(rows))
+        columns = task.columns(settings.methods, fields.columns())
+        meta = {
+            VERSION_COLUMN: settings.version,
+            "kind": task.name,
+            "rows": len(rows),
+            "digest": str(digest),
+            "columns": columns,
+            "settings": {"task": task.analysis, **asdict(settings)},
+            **counts.to_meta(),
+        }
+        drafts = stack.enter_context(outputs.drafts(scratch))
+        format_of(path).write(drafts[path], columns, rows)
+        companion.write(drafts[its_companion], meta, records)
+        written = {path: len(rows)}
+        if task.summary:
+            summed: Spool[Row] = stack.enter_context(Spool(scratch))
+            summed_rows = summed.keeping(task.summary.table(again))
+            format_of(path).write(drafts[summaries[0]], task.summary.columns(), summed_rows)
+            written[summaries[0]] = len(summed)
     return written
 
 
-def _spool(rows: Iterable[Row], path: Path) -> int:
-    count = 0
-    with path.open("wb") as file:
-        for row in rows:
-            file.write(_encoded(row))
-            count += 1
-    return count
-
-
-def _encoded(row: Row) -> bytes:
-    return json_line(row).encode(errors="replace")
+def _check_length(path: Path, rows: int) -> None:
+    if (limit := format_of(path).max_rows) and rows > limit:
+        raise AnthroError(
+            f"{path}: this format holds {limit:,} rows at most, and the table has more. "
+            "Write .csv or .parquet."
+        )

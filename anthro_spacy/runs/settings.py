@@ -1,30 +1,54 @@
 """What a run computes, and where."""
 
+import os
 from dataclasses import dataclass
-from typing import Literal
 
+from .. import about
 from ..errors import AnthroError
-from ..schema import ANTHROSCORE, ATYPICAL_ANIMACY
+from ..schema import ANTHROSCORE, ATYPICAL_ANIMACY, FORMS
 
 METHODS = (ANTHROSCORE, ATYPICAL_ANIMACY)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything that bears on a text's result."""
+    """Everything that bears on a text's result. One string will do for any of the tuples."""
 
-    task: Literal["mentions", "turns"] = "mentions"
     methods: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
     ignore_terms: tuple[str, ...] = ()
     device: str | None = None
+    forms: tuple[str, ...] = ()  # Empty: all of them.
+    only_terms: bool = False
+    model: str | None = None  # The folder of a user's tuned pipeline.
 
     def __post_init__(self) -> None:
-        for name in ("methods", "terms", "ignore_terms"):
-            object.__setattr__(self, name, tuple(sorted(set(getattr(self, name)))))
-        for method in self.methods:
-            if method not in METHODS:
-                raise AnthroError(f"No method is named '{method}'. Use {' or '.join(METHODS)}.")
+        for name in ("methods", "terms", "ignore_terms", "forms"):
+            given = getattr(self, name) or ()
+            listed = {given} if isinstance(given, str) else set(given)
+            object.__setattr__(self, name, tuple(sorted(listed)))
+        for kind, chosen, known in [("method", self.methods, METHODS), ("form", self.forms, FORMS)]:
+            if unknown := [name for name in chosen if name not in known]:
+                raise AnthroError(f"No {kind} is named '{unknown[0]}'. Use {' or '.join(known)}.")
+        if set(self.forms) == set(FORMS):
+            object.__setattr__(self, "forms", ())
+        if self.only_terms and not self.terms:
+            raise AnthroError("--only-terms counts your terms alone. Give at least one --term.")
+        if self.model is not None:
+            # Workers have working folders of their own.
+            object.__setattr__(self, "model", os.path.abspath(os.path.expanduser(self.model)))
+
+    @property
+    def version(self) -> str:
+        """The stamp that results carry in `anthro_version`."""
+        if self.model is None:
+            return about.__version__
+        if not os.path.isfile(os.path.join(self.model, "config.cfg")):
+            raise AnthroError(
+                f"{self.model}: this is no model. Name a folder that `anthro train` or "
+                "`nlp.to_disk` wrote."
+            )
+        return about.model_version(self.model)
 
 
 @dataclass(frozen=True)

@@ -13,31 +13,55 @@ from .settings import Settings
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
+
+    from .tasks import Task
 
 # spaCy keeps every word that it meets, so a pipeline is replaced once it has met this many.
 # Unlike `memory_zone`, that keeps the tokenizer's cache on and frees the lemmatizer's too.
 MAX_NEW_STRINGS = 200_000
 
-_MLM = "mlm_animacy_scorer"
-_TURN_COMPONENTS = ("humanness_features", "humanness_textcat")
-# A Dask worker may run several tasks at once, and they share the pipeline.
+# A Dask worker or a web service may run several tasks at once, and they share the pipeline.
 _ONE_AT_A_TIME = Lock()
 
 
-def load_pipeline(settings: Settings) -> "Language":
-    """The pipeline with only the components that these settings need."""
+def load_pipeline(components: tuple[str, ...], settings: Settings) -> "Language":
+    """The parser with these of our components, and a scorer for each published method."""
     from ..pipeline import COMPONENTS, load
 
-    if settings.task == "turns":
-        return load(exclude=["ner", *(c for c in COMPONENTS if c not in _TURN_COMPONENTS)])
-    config = {"components": {"anthro_classifier": {"device": settings.device}}}
-    nlp = load(exclude=["ner", _MLM, *_TURN_COMPONENTS], config=config)
-    # Not through `config`, which would read a term's "${" as a variable.
-    terms = {"extra_terms": list(settings.terms), "ignore_terms": list(settings.ignore_terms)}
-    nlp.replace_pipe("ai_entity_ruler", "ai_entity_ruler", config=terms)
+    options: dict[str, Any] = {"model": settings.model} if settings.model else {}
+    classifier: dict[str, Any] = {"device": settings.device}
+    if settings.forms:
+        classifier["forms"] = list(settings.forms)
+    nlp = load(
+        exclude=["ner", *(name for name in COMPONENTS if name not in components)],
+        config={"components": {"anthro_classifier": classifier}},
+        **options,
+    )
+    if settings.terms or settings.ignore_terms:
+        # Not through `config`, which would read a term's "${" as a variable.
+        ruler = dict(nlp.get_pipe_config("ai_entity_ruler"))
+        ruler["extra_terms"] = [*ruler["extra_terms"], *settings.terms]
+        ruler["ignore_terms"] = [*ruler["ignore_terms"], *settings.ignore_terms]
+        if settings.only_terms:
+            ruler |= {"extra_terms": list(settings.terms), "only_terms": True}
+        nlp.replace_pipe("ai_entity_ruler", ruler.pop("factory"), config=ruler)
     for method in settings.methods:
-        nlp.add_pipe(_MLM, name=method, config={"method": method, "device": settings.device})
+        config = {"method": method, "device": settings.device}
+        nlp.add_pipe("mlm_animacy_scorer", name=method, config=config)
     return nlp
+
+
+def docs_with_mentions(
+    nlp: "Language", texts: list[str], settings: Settings
+) -> Iterator["Doc | None"]:
+    """Each text's Doc, or None for a text that holds no mention and so needs no parse."""
+    from ..mentions import may_hold_mention
+
+    terms = nlp.get_pipe_config("ai_entity_ruler")["extra_terms"]
+    wanted = [may_hold_mention(text, terms) for text in texts]
+    docs = iter(nlp.pipe(text for text, is_wanted in zip(texts, wanted, strict=True) if is_wanted))
+    return (next(docs) if is_wanted else None for is_wanted in wanted)
 
 
 @contextmanager
@@ -55,27 +79,29 @@ def _collector_paused() -> Iterator[None]:
 class _Model:
     """This process's pipeline for some settings, loaded on first use."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, components: tuple[str, ...], settings: Settings) -> None:
+        self.components = components
         self.settings = settings
         self.nlp: Language | None = None
         self.digest = ""
         self.max_strings = 0
 
-    def pipeline(self, wanted: str | None) -> "Language":
+    def pipeline(self, wanted: str) -> "Language":
         if self.nlp is not None and (
-            len(self.nlp.vocab.strings) > self.max_strings or wanted not in (None, self.digest)
+            len(self.nlp.vocab.strings) > self.max_strings or wanted != self.digest
         ):
             self.nlp = None
             gc.collect()
         if self.nlp is None:
             self.digest = model_digest(self.settings)
-            if wanted not in (None, self.digest):
+            if wanted != self.digest:
                 raise AnthroError(
                     "A worker's model is not the one that this run began with. Install the same "
-                    "en_anthro everywhere, and run the command again."
+                    "en_anthro, and put any --model at the same path, on every machine. Then run "
+                    "the command again."
                 )
             with _collector_paused():
-                self.nlp = load_pipeline(self.settings)
+                self.nlp = load_pipeline(self.components, self.settings)
             self.max_strings = len(self.nlp.vocab.strings) + MAX_NEW_STRINGS
         return self.nlp
 
@@ -83,25 +109,25 @@ class _Model:
 _model_for = lru_cache(maxsize=2)(_Model)
 
 
-def analyse_texts(settings: Settings, texts: list[str], digest: str | None = None) -> list[Any]:
-    """For each text, its `doc._.anthro_score` or its `doc._.humanness`."""
-    from ..mentions import may_hold_mention
-
+def digest_for(settings: Settings) -> str:
+    """The digest that `score_batch` wants. It may import torch, which threads cannot all do."""
     with _ONE_AT_A_TIME:
-        nlp = _model_for(settings).pipeline(digest)
-        if settings.task == "turns":
-            return [doc._.humanness for doc in nlp.pipe(texts, batch_size=len(texts))]
-        wanted = [may_hold_mention(text, settings.terms) for text in texts]
-        chosen = [text for text, is_wanted in zip(texts, wanted, strict=True) if is_wanted]
-        docs = iter(nlp.pipe(chosen))
-        return [next(docs)._.anthro_score if is_wanted else [] for is_wanted in wanted]
+        return model_digest(settings)
 
 
-def analyse_on_one_core(settings: Settings, texts: list[str], digest: str | None) -> list[Any]:
-    """As `analyse_texts`, in a worker that shares its machine with others."""
-    import torch
+def score_batch(task: "Task", settings: Settings, parcels: list[Any], digest: str) -> list[Any]:
+    """What the task finds in each parcel, with the model that has this digest and no other."""
+    with _ONE_AT_A_TIME:
+        nlp = _model_for(task.components, settings).pipeline(digest)
+        return task.annotate(nlp, parcels, settings)
+
+
+def score_on_one_core(task: "Task", settings: Settings, parcels: list[Any], digest: str) -> list:
+    """As `score_batch`, in a worker that shares its machine with others."""
+    with _collector_paused():
+        import torch
     from threadpoolctl import threadpool_limits
 
     torch.set_num_threads(1)
     with threadpool_limits(1):
-        return analyse_texts(settings, texts, digest)
+        return score_batch(task, settings, parcels, digest)

@@ -1,8 +1,10 @@
-"""The folder beside an output in which one run at a time keeps its unfinished work."""
+"""The private folder beside an output in which one run at a time keeps its unfinished work."""
 
 import errno
+import shutil
+import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +12,11 @@ from filelock import FileLock, Timeout
 
 from ..errors import AnthroError
 from ..tables.files import WORKSPACE_SUFFIX, beside
-from .checkpoint import HEADER, Checkpoint
+from .checkpoint import Checkpoint
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_LOCK = "lock"
+_DATABASE = "checkpoint.sqlite"
 
 
 class Workspace(NamedTuple):
@@ -24,36 +28,49 @@ class Workspace(NamedTuple):
 def workspace(output: Path, tell: Callable[[str], None]) -> Iterator[Workspace]:
     """Removed when the block succeeds. When it fails, the finished batches stay."""
     folder = beside(output, WORKSPACE_SUFFIX)
-    lock_file, log = folder / "lock", folder / "checkpoint"
+    if folder.is_symlink():
+        raise AnthroError(f"{folder}: this is a link, and unfinished work goes here. Remove it.")
     try:
-        folder.mkdir(exist_ok=True)
-        with FileLock(lock_file, timeout=0):
-            _empty(folder, but=[lock_file, log])
+        folder.mkdir(mode=0o700, exist_ok=True)
+        with FileLock(folder / _LOCK, timeout=0, mode=0o600):
+            folder.chmod(0o700)
+            if (folder / "checkpoint").exists():
+                tell("The saved work is another version's, so this run starts afresh.")
+            _empty(folder, but=(_LOCK, _DATABASE))
+            # Until the checkpoint is open, it may hold work for all we know.
+            has_work = (folder / _DATABASE).exists()
             try:
-                with log.open("a+b") as file:
-                    yield Workspace(folder, Checkpoint(file, tell))
-                log.unlink()
+                with closing(Checkpoint(folder / _DATABASE, tell)) as checkpoint:
+                    try:
+                        yield Workspace(folder, checkpoint)
+                    finally:
+                        has_work = checkpoint.has_work
+                has_work = False
             finally:
-                has_work = log.exists() and log.stat().st_size > len(HEADER)
-                _empty(folder, but=[lock_file, log] if has_work else [lock_file])
-                with suppress(OSError):
-                    lock_file.unlink()
+                _empty(folder, but=(_DATABASE,) if has_work else ())
     except Timeout:
         raise AnthroError(f"{output}: another run is writing this file.") from None
+    except sqlite3.OperationalError as error:
+        raise _unwritable(output, str(error)) from error
     except OSError as error:
         if error.errno not in _NO_ROOM and WORKSPACE_SUFFIX not in str(error.filename):
             raise
-        raise AnthroError(
-            f"{output}: cannot be written ({error.strerror or error}). "
-            "Put that right and run the same command again: finished work is kept."
-        ) from error
+        raise _unwritable(output, error.strerror or str(error)) from error
     finally:
         with suppress(OSError):
             folder.rmdir()
 
 
-def _empty(folder: Path, but: list[Path]) -> None:
+def _unwritable(output: Path, cause: str) -> AnthroError:
+    return AnthroError(
+        f"{output}: cannot be written ({cause}). "
+        "Put that right and run the same command again: finished work is kept."
+    )
+
+
+def _empty(folder: Path, but: tuple[str, ...]) -> None:
+    """The database's journal stays with it."""
     for path in folder.iterdir():
-        if path not in but:
+        if not path.name.startswith(but):
             with suppress(OSError):
-                path.unlink()
+                shutil.rmtree(path) if path.is_dir() else path.unlink()

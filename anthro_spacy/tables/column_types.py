@@ -1,13 +1,20 @@
 """Find one type for each column of the user's, however its values vary along the stream."""
 
-from collections.abc import Container, Mapping
+import json
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
-from .rows import Columns
+from .rows import NESTED, Columns
 
 # The largest integers that a float and Parquet hold exactly.
 _EXACT_IN_FLOAT = 2**53
 _INT64 = 2**63
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "int": int,
+    "float": float,
+    "bool": lambda cell: {"true": True, "false": False}[cell.lower()],
+    **dict.fromkeys(NESTED, json.loads),
+}
 
 
 class ColumnTypes:
@@ -50,3 +57,8 @@ def coerce(value: Any, column_type: str) -> Any:
     if value is None or column_type not in ("str", "float"):
         return value
     return str(value) if column_type == "str" else float(value)
+
+
+def parse(cell: str, column_type: str) -> Any:
+    """The value that a spreadsheet's cell stands for."""
+    return _PARSERS.get(column_type, str)(cell) if cell else None

@@ -1,12 +1,14 @@
-"""Write files safely: never over an input, and whole or not at all."""
+"""Write files safely: over nothing of the user's, all or none, and as private as their inputs."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from uuid import uuid4
+from tempfile import TemporaryDirectory
 
 from ..errors import AnthroError
+from ..readers.source import STDIN
 
 META_SUFFIX = ".anthro-meta.gz"
 WORKSPACE_SUFFIX = ".anthro-partial"
@@ -18,7 +20,8 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def is_companion(path: str) -> bool:
-    return path.endswith(META_SUFFIX) or Path(path).parent.name.endswith(WORKSPACE_SUFFIX)
+    folders = Path(path).parent.parts
+    return path.endswith(META_SUFFIX) or any(name.endswith(WORKSPACE_SUFFIX) for name in folders)
 
 
 def is_standard_output(path: str) -> bool:
@@ -31,50 +34,136 @@ def is_standard_output(path: str) -> bool:
 def same_file(path: str | Path, other: Path) -> bool:
     """Whether both names lead to one file, through links too. "-" is standard input."""
     try:
-        return os.path.samestat(os.fstat(0) if path == "-" else os.stat(path), os.stat(other))
+        return os.path.samestat(_status(path), os.stat(other))
     except OSError:
         return False
 
 
-def refuse_to_overwrite(inputs: Iterable[str | Path], outputs: Iterable[Path]) -> None:
-    existing = [output for output in outputs if output.exists()]
-    for path in inputs:
-        for output in existing:
-            if same_file(path, output):
-                raise AnthroError(f"{output}: this is also an input. Name another output file.")
+class Outputs:
+    """The files that a command is to write. `is_ours` knows one that it may replace."""
+
+    def __init__(
+        self,
+        paths: Iterable[Path],
+        is_ours: Callable[[str], bool] = lambda path: False,
+        force: bool = False,
+    ) -> None:
+        self.paths = list(paths)
+        self._is_ours = is_ours
+        self._force = force
+        # The groups that may read every input. None: everyone may.
+        self._groups: set[int] | None = None
+        self._mode = 0o777
+
+    def check(self, inputs: Iterable[str | Path] = ()) -> None:
+        """Fail now, and not after hours of work. Notes who may read the inputs."""
+        existing = [path for path in self.paths if path.exists()]
+        inputs = list(inputs)
+        for path in existing:
+            if any(same_file(name, path) for name in inputs):
+                raise AnthroError(f"{path}: this is also an input. Name another output file.")
+        for number, path in enumerate(self.paths):
+            _check_destination(path)
+            if any(_are_one(path, earlier) for earlier in self.paths[:number]):
+                raise AnthroError(f"{path}: two results would go to this file. Name two files.")
+        for path in existing:
+            if not (self._force or self._may_replace(path)):
+                raise AnthroError(
+                    f"{path}: this file exists, and is not as this command wrote it. "
+                    "Name another output, or replace it with --force."
+                )
+        self._note_readers(inputs)
+
+    @contextmanager
+    def drafts(self, folder: Path | None = None) -> Iterator[dict[Path, Path]]:
+        """Give a private draft for each path. If the block succeeds, all take their places."""
+        self.check()
+        first = self.paths[0]
+        try:
+            with ExitStack() as stack:
+                drafts = {}
+                for path in self.paths:
+                    private = TemporaryDirectory(
+                        WORKSPACE_SUFFIX, ".", folder or path.resolve().parent
+                    )
+                    drafts[path] = Path(stack.enter_context(private), "draft")
+                yield drafts
+                for path, draft in drafts.items():
+                    self._finish(draft, path)
+                _publish(drafts)
+        except AnthroError:
+            raise  # A missing model is an OSError too.
+        except OSError as error:
+            raise _unwritable(first, error) from error
+
+    def _may_replace(self, path: Path) -> bool:
+        return not path.stat().st_size or is_companion(path.name) or self._is_ours(str(path))
+
+    def _note_readers(self, inputs: list[str | Path]) -> None:
+        # A closed folder hides what is in it, unless the outputs lie in it too.
+        folders = {up for name in inputs if name != STDIN for up in Path(name).resolve().parents}
+        shared = [set(path.resolve().parents) for path in self.paths]
+        gates = [(name, stat.S_IROTH) for name in inputs]
+        gates += [(up, stat.S_IXOTH) for up in folders if not all(up in ups for ups in shared)]
+        for name, by_others in gates:
+            with suppress(OSError):
+                status = _status(name)
+                if by_others == stat.S_IROTH:
+                    self._mode &= status.st_mode | stat.S_IRWXU
+                if not status.st_mode & by_others:
+                    groups = {status.st_gid} if status.st_mode & by_others << 3 else set()
+                    self._groups = groups if self._groups is None else self._groups & groups
+
+    def _finish(self, draft: Path, path: Path) -> None:
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        mode = (path if path.exists() else draft).stat().st_mode & self._mode
+        if self._groups is not None:
+            mode &= stat.S_IRWXU | (stat.S_IRWXG if draft.stat().st_gid in self._groups else 0)
+        draft.chmod(mode)
 
 
-def check_destination(path: Path) -> None:
-    """Fail now, and not after hours of work, where `path` cannot become a file."""
+def _publish(drafts: dict[Path, Path]) -> None:
+    """The first file goes last, in one step: once it is there, so is all that belongs with it."""
+    (first, first_draft), *others = drafts.items()
+    path = first
+    try:
+        with ExitStack() as undo:
+            for path, draft in others:
+                target, former = path.resolve(), draft.with_name("former")
+                if target.exists():
+                    target.replace(former)
+                    undo.callback(former.replace, target)
+                else:
+                    undo.callback(target.unlink, missing_ok=True)
+                draft.replace(target)
+            path = first
+            first_draft.replace(first.resolve())
+            undo.pop_all()
+    except OSError as error:
+        raise _unwritable(path, error) from error
+
+
+def _unwritable(path: Path, error: OSError) -> AnthroError:
+    return AnthroError(
+        f"{path}: cannot be written ({error.strerror or error}). No output has changed. Make "
+        "room, or close the program that holds it open, and run the same command again."
+    )
+
+
+def _status(path: str | Path) -> os.stat_result:
+    return os.fstat(0) if path == STDIN else os.stat(path)
+
+
+def _are_one(path: Path, other: Path) -> bool:
+    return path.resolve() == other.resolve() or same_file(path, other)
+
+
+def _check_destination(path: Path) -> None:
     if path.exists() and not path.is_file():
         raise AnthroError(f"{path}: this is not a plain file. Name a file to write.")
     folder = path.resolve().parent
     if not folder.is_dir():
         raise AnthroError(f"{path}: the folder {folder} does not exist.")
-    if not os.access(path if path.exists() else folder, os.W_OK):
+    if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
         raise AnthroError(f"{path}: no permission to write it.")
-
-
-def publish(draft: Path, path: Path) -> None:
-    """Put a finished draft in the place of `path`, in one step."""
-    with draft.open("rb+") as file:
-        os.fsync(file.fileno())
-    if path.exists():
-        draft.chmod(path.stat().st_mode)
-    draft.replace(path.resolve())
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Give a draft to write, which takes the place of `path` if the block succeeds."""
-    check_destination(path)
-    draft = path.resolve().with_name(f".anthro-{uuid4().hex}.draft")
-    try:
-        yield draft
-        publish(draft, path)
-    except AnthroError:
-        raise  # A missing model is an OSError too.
-    except OSError as error:
-        raise AnthroError(f"{path}: cannot be written ({error.strerror or error}).") from error
-    finally:
-        draft.unlink(missing_ok=True)

@@ -11,7 +11,7 @@ from anthro_spacy.lint.config import LintConfig
 from anthro_spacy.lint.inflection import conjugate
 from anthro_spacy.lint.linter import Linter
 from anthro_spacy.readers import ReadOptions, Record
-from anthro_spacy.runs.run import Result
+from anthro_spacy.runs.tasks import Result
 from anthro_spacy.schema import CATEGORIES
 
 ADVICE = tomllib.loads(
@@ -35,7 +35,7 @@ def result_of(marked, cues=()):
         {**place, "label": label, "score": 0.9, "cues": list(cues)}
         for place in places(marked, r"\[\[(.+?)\]\]")
     ]
-    return Result(Record("1", plain(marked), anchors=((0, 1, 1),)), mentions, {})
+    return Result(Record("1", plain(marked), anchors=((0, 1, 1),)), mentions)
 
 
 def advice(marked, structure, category=None):
