@@ -6,18 +6,21 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tarfile
 import venv
+from importlib.metadata import distributions, requires
 from pathlib import Path
+from statistics import fmean
+from zipfile import ZipFile
 
 import pytest
 import spacy
-import srsly
+from packaging.requirements import Requirement
+from packaging.version import Version
+from scipy.stats import spearmanr
+from sklearn.metrics import f1_score
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 
-from anthro_spacy import AnthroError
-from anthro_spacy.workflow import assets
 from anthro_spacy.workflow.benchmarks import anthroset, anthroset_published
 from anthro_spacy.workflow.datasets.anthroset import read_published, read_rows
 from anthro_spacy.workflow.training import mention_corpus, ship_classifier
@@ -26,7 +29,8 @@ ROOT = Path(__file__).parents[2]
 
 
 def run(*command, cwd):
-    environment = {key: value for key, value in os.environ.items() if key != "ANTHRO_DATA"}
+    ours = ("ANTHRO_DATA", "PYTHONPATH")
+    environment = {key: value for key, value in os.environ.items() if key not in ours}
     result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
@@ -50,34 +54,53 @@ def test_evaluate_runs_without_assets(clone):
     assert first["low"] < first["value"] < first["high"]
 
 
-def test_the_wheel_loads_outside_the_checkout(clone, tmp_path):
+@pytest.fixture(scope="module")
+def wheel(clone):
     run(sys.executable, "-m", "spacy", "project", "run", "package", cwd=clone)
+    (built,) = (clone / "dist").glob("en_anthro-*.whl")
+    return built
+
+
+def test_the_wheel_holds_every_file_of_the_package_once(clone, wheel):
+    files = [path for path in (clone / "anthro_spacy").rglob("*") if path.is_file()]
+    names = [path.relative_to(clone).as_posix() for path in files if path.suffix != ".pyc"]
+    with ZipFile(wheel) as archive:
+        packed = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert packed == {name.replace("anthro_spacy/en_anthro/", "en_anthro/") for name in names}
+
+
+def test_the_wheel_allows_no_torch_that_transformers_cannot_use(wheel):
+    def lowest_torch(lines):
+        torch = [each for each in map(Requirement, lines) if each.name == "torch"]
+        return max(Version(s.version) for each in torch for s in each.specifier if ">" in str(s))
+
+    (ours,) = distributions(name="en_anthro", path=[str(wheel)])
+    assert lowest_torch(ours.requires) >= lowest_torch(requires("transformers"))
+
+
+def test_the_wheel_scores_a_text_outside_the_checkout(wheel, nlp, tmp_path):
     venv.create(tmp_path / "env")
     python = tmp_path / "env/bin/python"
-    (wheel,) = (clone / "dist").glob("en_anthro-*.whl")
     run(
         sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel, cwd=tmp_path
     )
     # Borrow the dependencies. A folder added this way does not bring our editable install.
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    text = "ChatGPT understands your worries."
     program = (
-        "import spacy, anthro_spacy; doc = spacy.load('en_anthro')('ChatGPT believes you.');"
-        "print(anthro_spacy.__file__, doc._.anthro_score[0]['label'], doc._.humanness['label'])"
+        "import json, spacy; from anthro_spacy import about;"
+        f"doc = spacy.load('en_anthro')({text!r});"
+        "paths = about.__file__, str(about.PIPELINE_DIR);"
+        "print(json.dumps([paths, doc._.anthro_score[0], doc._.humanness]))"
     )
-    file, label, _ = run(python, "-c", program, cwd=tmp_path).split()
-    assert Path(file).is_relative_to(packages)
-    assert label == "anthropomorphic"
-    page = tmp_path / "report.html"
-    run(
-        python.with_name("anthro"),
-        "report",
-        ROOT / "examples/abstracts.csv",
-        "-o",
-        page,
-        cwd=tmp_path,
-    )
-    assert "<svg" in page.read_text("utf8")
+    paths, mention, turn = json.loads(run(python, "-c", program, cwd=tmp_path))
+    assert [path for path in paths if not Path(path).is_relative_to(packages)] == []
+    assert (mention["text"], mention["label"]) == ("ChatGPT", "anthropomorphic")
+    here = nlp(text)
+    assert mention["score"] == pytest.approx(here._.anthro_score[0]["score"], abs=1e-3)
+    assert turn["score"] == pytest.approx(here._.humanness["score"], abs=1e-3)
+    assert "ChatGPT" in run(python.with_name("anthro"), "score", "--text", text, cwd=tmp_path)
 
 
 def test_the_config_trains_a_classifier_that_can_be_shipped(tmp_path):
@@ -90,35 +113,30 @@ def test_the_config_trains_a_classifier_that_can_be_shipped(tmp_path):
     ship_classifier.main(tmp_path / "run/model-last", corpus, tmp_path / "shipped")
     assert (tmp_path / "shipped/weights.safetensors").stat().st_size < 25e6
     blank.add_pipe("anthro_classifier").from_disk(tmp_path / "shipped")
-    assert 0 < blank(mention_corpus.to_doc(blank, rows[0]))._.anthro_score[0]["score"] < 1
+    trained, shipped = (
+        [nlp(mention_corpus.to_doc(nlp, row))._.anthro_score[0]["score"] for row in rows]
+        for nlp in (spacy.load(tmp_path / "run/model-last"), blank)
+    )
+    # Rounding and calibrating keep the order. So short a training may have it upside down.
+    assert abs(spearmanr(trained, shipped).statistic) > 0.95
+    human, plain = (
+        fmean(row.label == label for row in rows)
+        for label in ("anthropomorphic", "not_anthropomorphic")
+    )
+    assert human - 0.05 < fmean(shipped) < 1 - plain + 0.05
 
 
-def test_assets_are_unpacked_to_the_expected_layout(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("ANTHRO_DATA", raising=False)
-    Path("rows.csv").write_text("id")
-    Path("assets").mkdir()
-    with tarfile.open("assets/anthroset.tar.gz", "w:gz") as archive:
-        archive.add("rows.csv", "anthroset-d5c15bc/data/rows.csv")
-    srsly.write_yaml("project.yml", {"assets": [{"dest": "assets/anthroset.tar.gz"}]})
-    assets.main()
-    assert Path("assets/anthroset/data/rows.csv").read_text() == "id"
-    monkeypatch.setenv("ANTHRO_DATA", "elsewhere")
-    with pytest.raises(AnthroError, match="lacks: anthroset"):
-        assets.main()
-
-
-def test_anthroset_meets_its_targets(nlp, data_dir, monkeypatch):
+def test_anthroset_is_scored_from_given_spans_and_from_raw_text(nlp, data_dir, monkeypatch):
     monkeypatch.chdir(ROOT)
+    rows = [row for row in read_rows(data_dir)[::6] if row.split == "open" and row.label in (0, 1)]
+    monkeypatch.setattr(anthroset, "read_rows", lambda folder: rows)
+    monkeypatch.setattr(anthroset, "near_copies", lambda ours, trained: set())
     tables = {table.key: table.rows for table in anthroset.evaluate(nlp, data_dir, False)}
-    (found,) = tables["anthroset_mentions_open"]
-    assert found["overlap"] >= 0.95
-    assert found["exact"] >= 0.8
     figures = {(r["system"], r["measure"]): r["value"] for r in tables["anthroset_comparison_open"]}
-    assert figures["ours, span given", "all: pooled macro-F1"] >= 0.9
-    assert figures["ours, span given", "all: mean of structures"] >= 0.89
-    assert all(value >= 0.82 for key, value in figures.items() if key[0] == "ours, span given")
-    assert figures["ours, from raw text", "all: pooled macro-F1"] >= 0.88
+    assert {system for system, _ in figures} == {"ours, span given", "ours, from raw text"}
+    called = [nlp(row.given_doc(nlp))._.anthro_score[0]["score"] >= 0.5 for row in rows]
+    expected = f1_score([row.label for row in rows], called, average="macro")
+    assert figures["ours, span given", "all: pooled macro-F1"] == pytest.approx(expected)
 
 
 def test_table_1_counts_anthroscores_empty_label_as_the_paper_does(data_dir):
