@@ -6,8 +6,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+from command_line import anthro, parse_lines
 from hypothesis import given
 from hypothesis import strategies as st
+from reportlab.pdfgen.canvas import Canvas
 from typer.testing import CliRunner
 
 from anthro_spacy.cli import app
@@ -17,11 +19,6 @@ from anthro_spacy.lint.formats import as_github
 ROOT = Path(__file__).parents[2]
 HUMAN = "ChatGPT understands your worries."
 PLAIN = "The language model was trained on news articles."
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def write(name, text):
@@ -45,7 +42,9 @@ def cues(text, *flags):
 
 
 def test_a_finding_names_its_place_cue_category_and_advice():
-    result = lint(write("draft.md", f"# Notes\n\n{PLAIN}\nSo *ChatGPT* **understands** you.\n"))
+    result = lint(
+        write("draft.md", f"# Notes\n\n{PLAIN}\nSo *ChatGPT* **understands** the question.\n")
+    )
     assert result.stdout == (
         'draft.md:4:16: "understands" (reasoning), of "ChatGPT": try "processes" or "parses"\n'
     )
@@ -70,12 +69,11 @@ def test_a_cue_that_two_mentions_share_is_reported_once():
     ("text", "flag", "cue"),
     [
         ("ChatGPT does not understand your worries.", "--include-negated", "understand"),
-        ("ChatGPT pouted all afternoon.", "--include-unconfirmed", "pouted"),
         (f'The advert says "{HUMAN}"', "--include-quoted", "understands"),
         ('The advert says "Siri is fast, and she is free."', "--include-quoted", "she"),
     ],
 )
-def test_quoted_negated_and_unconfirmed_cues_pass_unless_asked_for(text, flag, cue):
+def test_quoted_and_negated_cues_pass_unless_asked_for(text, flag, cue):
     assert cues(text) == []
     assert cue in cues(text, flag)
 
@@ -161,6 +159,90 @@ def test_an_unreadable_file_is_an_error_and_the_others_are_still_checked(bad):
     assert f"error: {bad}" in result.stderr
 
 
+@pytest.mark.parametrize("bad", ["damaged.pdf", "damaged.jsonl"])
+def test_skip_bad_accepts_unread_text(bad):
+    write("damaged.pdf", "%PDF-1.4 and no more")
+    write("damaged.jsonl", json.dumps({"text": PLAIN}) + '\n{"text": "cut sho\n')
+    result = lint(write("a.md", PLAIN), bad, "--skip-bad")
+    assert result.exit_code == 0
+    assert f"warning: {bad}" in result.stderr
+
+
+@pytest.mark.parametrize("bad", ["missing.md", "damaged.pdf"])
+def test_skip_bad_does_not_pass_a_run_that_read_nothing(bad):
+    write("damaged.pdf", "%PDF-1.4 and no more")
+    assert lint(bad, "--skip-bad").exit_code == 2
+
+
+@pytest.mark.parametrize("name", ["docs/tool.py", "docs/.hidden.md", "docs/old.doc"])
+def test_a_folder_in_which_nothing_was_read_is_an_error(name):
+    write(name, "\x00" if name.endswith(".doc") else HUMAN)
+    result = lint(write("a.md", PLAIN), "docs")
+    assert result.exit_code == 2
+    assert "error: docs" in result.stderr
+
+
+def test_an_included_latex_file_is_checked_once_and_a_missing_one_is_an_error():
+    write("main.tex", f"{HUMAN}\n\n\\input{{part}}\n\n{HUMAN}")
+    assert lint("main.tex").exit_code == 2
+    write("part.tex", HUMAN)
+    for paths in (["main.tex"], ["main.tex", "part.tex"], ["part.tex", "main.tex"], ["."]):
+        names = sorted(Path(finding["file"]).name for finding in findings(*paths))
+        assert names == ["main.tex", "main.tex", "part.tex"]
+
+
+@pytest.mark.parametrize("numbers", ["1\n2\n3\n", "1,2,3\n4,5,6\n", "x\ty\n0.5\t1.5\n2\t3\n"])
+def test_a_text_file_of_numbers_passes_the_hook(numbers):
+    assert lint(write("data.txt", numbers)).exit_code == 0
+
+
+@pytest.mark.parametrize("style", ["text", "json", "sarif", "github"])
+def test_control_characters_do_not_reach_the_terminal(style):
+    text = "# Notes \x9b\n\nChatGPT understands your \x1b[2J \u202e worries."
+    result = lint(write("a\x9b.md", text), "--context", "--format", style)
+    assert "understands" in result.stdout
+    assert not set(result.output) & set("\x1b\x9b\u202e")
+
+
+def test_context_adds_the_heading_and_the_sentence_under_the_same_line():
+    path = write("a.md", f"# Notes\n\n## Worries\n\n{PLAIN} {HUMAN}")
+    expected = f'{lint(path).stdout}    under "Worries"\n    {HUMAN}\n'
+    assert lint(path, "--context").stdout == expected
+
+
+def test_context_gives_the_page_of_a_pdf():
+    canvas = Canvas("a.pdf")
+    for text in (PLAIN, HUMAN):
+        canvas.drawString(72, 500, text)
+        canvas.showPage()
+    canvas.save()
+    assert lint("a.pdf", "--context").stdout.splitlines()[1:] == ["    page 2", f"    {HUMAN}"]
+
+
+def test_she_for_an_ai_is_reported_and_she_for_a_person_is_not():
+    text = "Alexa is helpful. She remembers your birthday.\n\nMaria asked for tea. She drank it."
+    found = [f for f in findings(write("a.md", text)) if f["category"] == "pronoun"]
+    assert [(f["line"], f["cue"], f["mention"]) for f in found] == [(1, "She", "Alexa")]
+
+
+def test_the_findings_are_the_cues_that_score_gives():
+    path = write("a.txt", (ROOT / "examples/manuscript.md").read_text().partition("<!--")[0])
+    rows = parse_lines(anthro("score", path).stdout)
+    flags = ["--include-quoted", "--include-negated"]
+    for labels in (["anthropomorphic"], ["anthropomorphic", "inconclusive"]):
+        scored = [cue["text"] for row in rows if row["label"] in labels for cue in row["cues"]]
+        assert set(scored) - {"she"} == {f["cue"] for f in findings(path, *flags)} - {"she"}
+        flags.append("--include-unconfirmed")
+
+
+def test_model_is_used_and_named(nlp):
+    assert "this is no model" in lint(write("a.md", HUMAN), "--model", "mine").stderr
+    nlp.to_disk("mine")
+    printed = json.loads(lint("a.md", "--model", "mine", "--format", "json").stdout)
+    assert "+mine." in printed["anthro_version"]
+    assert [finding["cue"] for finding in printed["findings"]] == ["understands"]
+
+
 def test_a_file_named_twice_is_checked_once():
     assert len(findings(write("docs/a.md", HUMAN), "docs", "./docs/a.md")) == 1
 
@@ -206,9 +288,22 @@ def test_sarif():
         "artifactLocation": {"uri": "my%20docs/a%231.md"},
         "region": {"startLine": 1, "startColumn": 9, "endLine": 1, "endColumn": 20},
     }
+    (replacement,) = found["fixes"][0]["artifactChanges"][0]["replacements"]
+    assert replacement["insertedContent"] == {"text": "processes"}
     (invocation,) = run["invocations"]
     assert invocation["executionSuccessful"] is False
     assert "{{missing}}.md" in invocation["toolExecutionNotifications"][0]["message"]["text"]
+
+
+@pytest.mark.parametrize("path", ["a.md", "../docs/a.md", "{root}/docs/a.md"])
+def test_paths_for_code_hosts_start_at_the_repository_root(path, tmp_path, monkeypatch):
+    write(".git/HEAD", "")
+    write("docs/a.md", HUMAN)
+    monkeypatch.chdir("docs")
+    path = path.format(root=tmp_path)
+    (found,) = json.loads(lint("--format", "sarif", path).stdout)["runs"][0]["results"]
+    assert found["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "docs/a.md"
+    assert lint("--format", "github", path).stdout.startswith("::warning file=docs/a.md,")
 
 
 def test_github():
