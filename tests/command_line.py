@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from typer.testing import CliRunner
 
 from anthro_spacy.cli import app
@@ -12,6 +13,7 @@ from anthro_spacy.cli import app
 HUMAN = "ChatGPT understands your worries."
 PLAIN = "The language model outputs a ranking."
 NO_AI = "Rain fell on the harbour all night."
+GERMAN = "Das Modell ChatGPT versteht die Frage nicht, und wir werden es mit einem Test prüfen."
 
 
 def anthro(*arguments, stdin=None, exit_code=0):
@@ -36,6 +38,17 @@ def start(*arguments, python_flags=(), **options):
 
 def parse_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def alike(rows):
+    """Rows to compare with, where a workbook may have dropped a score's seventeenth digit."""
+    return [
+        {
+            name: pytest.approx(v, rel=1e-14) if isinstance(v, float) else v
+            for name, v in row.items()
+        }
+        for row in rows
+    ]
 
 
 def write_lines(path, rows):

@@ -8,7 +8,7 @@ import spacy
 from report_support import fractions, report
 from spacy.tokens import DocBin
 
-from anthro_spacy.tables.results import read_results
+from anthro_spacy.runs.saved import read_results
 
 STORED = Path(__file__).parent / "stored/format-1"
 
@@ -20,6 +20,11 @@ def test_a_docbin_gives_the_results_that_it_was_saved_with():
         {name: doc._.get(name) for name in expected}
         for doc, expected in zip(docs, saved, strict=True)
     ]
+    # These two keys came later.
+    mentions = [mention for doc in found for mention in doc["anthro_score"]]
+    assert (mentions[0]["form"], mentions[0]["family"]) == ("named", "chatgpt")
+    for mention in mentions:
+        del mention["form"], mention["family"]
     assert found == saved
 
 
@@ -36,3 +41,14 @@ def test_saved_mentions_open_with_every_record(tmp_path, suffix):
 
 def test_saved_turns_open(tmp_path):
     assert fractions(report(tmp_path, STORED / "turns.csv"))["All"][:2] == ["1 of 2", "1 of 2"]
+
+
+def test_mentions_saved_without_form_and_family_get_them():
+    [(about, [row, _]), _] = read_results(STORED / "mentions.csv").tabulated()
+    assert (about["id"], row["form"], row["family"]) == ("a", "named", "chatgpt")
+
+
+def test_a_users_column_that_has_since_become_one_of_ours_is_kept():
+    [(about, [row])] = read_results(STORED / "own-family.csv").tabulated()
+    assert (row["family"], row["input_family"], about["input_family"]) == ("chatgpt", "Li", "Li")
+    assert (row["form"], row["input_form"]) == ("named", 7)

@@ -3,11 +3,12 @@
 import sys
 from dataclasses import replace
 
+from ..plurals import counted
 from ..readers import ReadOptions
 from ..runs.inputs import Inputs
 from ..tables.formats import json_line
 from ..tables.rows import renamed
-from .console import finish, progress, warn
+from .console import finish, progress, say, warn
 from .options import Files, SkipBad, files_or_stdin, option_groups, read_options
 
 _KEYS = ("id", "text", "year", "conversation", "role")
@@ -28,4 +29,6 @@ def read(files: Files = None, skip_bad: SkipBad = False, *, reading: ReadOptions
             known = {name: value for name in _KEYS if (value := getattr(record, name)) is not None}
             sys.stdout.write(json_line(known | renamed(record.fields, _KEYS)))
     counts = inputs.counts
+    if counts.not_english:
+        say(f"{counted(counts.not_english, 'record')} not in English would get no score.")
     finish(replace(counts, used=counts.used + counts.not_english, not_english=0), "printed")

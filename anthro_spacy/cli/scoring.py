@@ -35,7 +35,7 @@ def score_files(
 ) -> None:
     path = None if output is None or output == "-" else Path(output)
     outputs = outputs_of(task, path, force) if path else Outputs([])
-    inputs = Inputs(reading, warn, task.takes, skip_bad=skip_bad, keep_foreign=True)
+    inputs = Inputs(task.reading(reading), warn, task.takes, skip_bad=skip_bad, keep_foreign=True)
     records = _records(inputs, files, texts, outputs)
     written = {}
     with ExitStack() as stack:

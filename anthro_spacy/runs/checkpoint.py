@@ -29,7 +29,7 @@ class Checkpoint:
         self._found = 0
         self._database = self._connect()
         try:
-            if self._database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            if self._database.execute("PRAGMA integrity_check").fetchone() != ("ok",):
                 self._start_afresh()
         except (sqlite3.DatabaseError, UnicodeDecodeError):
             self._start_afresh()

@@ -4,7 +4,6 @@ import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from itertools import count
 from typing import Any
 
 from ..about import __version__
@@ -12,9 +11,9 @@ from ..errors import AnthroError
 from .pools import BATCHES_PER_WORKER, Pool
 from .worker import score_on_one_core
 
-# How often a waiting run asks after the workers, and how often in a row all may be paused.
+# How often a waiting run asks after the workers, and how often in a row its batch may be held up.
 CHECK_SECONDS = 5.0
-_MAX_PAUSED_CHECKS = 4
+_MAX_STALLS = 4
 _MORE_MEMORY = "Give each a --memory-limit of 2GB, or 4GB with --method, and run the command again."
 
 
@@ -29,7 +28,10 @@ def cluster_pool(address: str, tell: Callable[[str], None]) -> Iterator[Pool]:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError) as error:
         cause = " ".join(str(error.__cause__ or error).split())
-        raise AnthroError(f"{address}: no Dask scheduler answers there ({cause}).") from None
+        advice = " Check Dask's TLS settings." if address.startswith("tls://") else ""
+        raise AnthroError(
+            f"{address}: no Dask scheduler answers there ({cause}).{advice}"
+        ) from None
 
     def look_ahead() -> int:
         # Asked afresh, as a cluster grows while its jobs leave the queue.
@@ -76,23 +78,33 @@ def _on_our_version(version: str) -> Callable[[bytes], Any]:
 
 
 def _result(client: Any, future: Any, address: str) -> list[Any]:
-    paused = count(1)
-    while True:
+    stalls = 0
+    while not future.done():
         try:
-            results = future.result(CHECK_SECONDS)
-            break
+            future.exception(CHECK_SECONDS)
         except TimeoutError:
-            # Dask pauses a worker until it frees memory, which one that holds a model never does.
-            workers = client.scheduler_info(n_workers=-1)["workers"].values()
-            if {worker["status"] for worker in workers} != {"paused"}:
-                paused = count(1)
-            elif next(paused) == _MAX_PAUSED_CHECKS:
-                raise AnthroError(
-                    f"{address}: Dask has paused every worker for want of memory. {_MORE_MEMORY}"
-                ) from None
+            stalls = stalls + 1 if _is_stalled(client, future) else 0
+        if stalls == _MAX_STALLS:
+            raise AnthroError(
+                f"{address}: Dask has paused its workers for want of memory. {_MORE_MEMORY}"
+            )
+    results = future.result()
     if isinstance(results, str):
         raise AnthroError(
             f"{address}: a worker has {results}, which is not this machine's en_anthro "
             f"{__version__}. Install the same everywhere, and start the workers again."
         )
     return results
+
+
+def _is_stalled(client: Any, future: Any) -> bool:
+    """Dask pauses a worker until it frees memory, which one that holds a model never does."""
+    workers = client.scheduler_info(n_workers=-1)["workers"]
+    paused = [name for name, worker in workers.items() if worker["status"] == "paused"]
+    if not paused:
+        return False
+    # A batch that was begun before the pause still ends.
+    if client.call_stack(keys=[future.key]):
+        return False
+    held = client.processing(paused).values()
+    return len(paused) == len(workers) or any(future.key in keys for keys in held)

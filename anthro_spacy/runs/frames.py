@@ -87,8 +87,7 @@ def _frame(
     skip_bad: bool,
 ) -> pd.DataFrame:
     source, holds_docs = _peeked(source)
-    if holds_docs:
-        options = replace(options, text_column=TEXT_KEY)
+    options = task.reading(replace(options, text_column=TEXT_KEY) if holds_docs else options)
     with _as_warnings() as problems:
         inputs = Inputs(options, problems.append, task.takes, skip_bad=skip_bad, keep_foreign=True)
         # All is read first, so that a loss raises before the long work.

@@ -11,7 +11,7 @@ from ..readers.source import STDIN
 from ..tables.files import Outputs, is_companion, is_standard_output, same_file
 from ..tables.rows import VERSION_COLUMN
 from .counts import Counts
-from .saved import is_result_file
+from .ours import is_our_output
 
 # Warnings that may hold for thousands of records are given this often, and counted after that.
 _REPEATS = 5
@@ -42,7 +42,7 @@ class Inputs:
         self,
         paths: Sequence[str],
         outputs: Outputs | None = None,
-        is_ours: Callable[[str], bool] = is_result_file,
+        is_ours: Callable[[str], bool] = is_our_output,
     ) -> Iterator[Record]:
         """Fails at once if a path is missing, or if `outputs` may not be written.
 
@@ -115,6 +115,8 @@ class Inputs:
         if counts.no_text:
             whose = "by a user " if counts.other_roles else ""
             raise AnthroError(f"No record {whose}has any text. Name its column with --text-column.")
+        if counts.skipped_files and not counts.other_roles:
+            raise AnthroError("There is nothing to read: every file was passed over.")
 
     def _refuse_bare_mentions(self, record: Record) -> None:
         fields = record.fields

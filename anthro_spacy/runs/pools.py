@@ -5,8 +5,9 @@ import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, Pipe, wait
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import Any, NamedTuple
 
 from ..errors import AnthroError
@@ -72,15 +73,23 @@ def _process_pool(workers: int) -> Iterator[Pool]:
 
 @contextmanager
 def _interrupts_deferred() -> Iterator[None]:
-    """A worker started in here inherits the block, so Ctrl-C never makes it print a traceback."""
-    if not hasattr(signal, "pthread_sigmask"):
+    """Ctrl-C would leave the executor half started, and make a new worker print a traceback."""
+    if not hasattr(signal, "pthread_sigmask") or current_thread() is not main_thread():
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    # loky would start this helper, which lifts the block as it starts.
+    resource_tracker.ensure_running()
+    # Workers inherit the block. The handler is for a signal that reaches another of our threads.
+    arrived = []
+    handler = signal.signal(signal.SIGINT, lambda *_: arrived.append(True))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+        if arrived:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _start_worker(lifeline: Connection) -> None:

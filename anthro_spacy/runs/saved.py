@@ -205,7 +205,7 @@ def is_result_file(path: str | os.PathLike[str]) -> bool:
     try:
         with _readable(path):
             return _task_of(format_of(path).column_names(path)) is not None
-    except AnthroError:
+    except (AnthroError, PermissionError):
         return False
 
 
@@ -234,7 +234,7 @@ def _task_of(names: list[str]) -> Task | None:
 def _readable(path: Path) -> Iterator[None]:
     try:
         yield
-    except AnthroError:
+    except (AnthroError, PermissionError, MemoryError):
         raise
     except UnicodeDecodeError as error:
         raise AnthroError(

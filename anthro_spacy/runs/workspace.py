@@ -33,7 +33,7 @@ def workspace(output: Path, tell: Callable[[str], None]) -> Iterator[Workspace]:
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
         with FileLock(folder / _LOCK, timeout=0, mode=0o600):
-            folder.chmod(0o700)
+            folder.chmod(folder.stat().st_mode & ~0o077)
             if (folder / "checkpoint").exists():
                 tell("The saved work is another version's, so this run starts afresh.")
             _empty(folder, but=(_LOCK, _DATABASE))

@@ -78,7 +78,6 @@ class Outputs:
     def drafts(self, folder: Path | None = None) -> Iterator[dict[Path, Path]]:
         """Give a private draft for each path. If the block succeeds, all take their places."""
         self.check()
-        first = self.paths[0]
         try:
             with ExitStack() as stack:
                 drafts = {}
@@ -94,7 +93,7 @@ class Outputs:
         except AnthroError:
             raise  # A missing model is an OSError too.
         except OSError as error:
-            raise _unwritable(first, error) from error
+            raise _unwritable(self.paths[0], error) from error
 
     def _may_replace(self, path: Path) -> bool:
         return not path.stat().st_size or is_companion(path.name) or self._is_ours(str(path))
@@ -103,16 +102,16 @@ class Outputs:
         # A closed folder hides what is in it, unless the outputs lie in it too.
         folders = {up for name in inputs if name != STDIN for up in Path(name).resolve().parents}
         shared = [set(path.resolve().parents) for path in self.paths]
-        gates = [(name, stat.S_IROTH) for name in inputs]
-        gates += [(up, stat.S_IXOTH) for up in folders if not all(up in ups for ups in shared)]
-        for name, by_others in gates:
-            with suppress(OSError):
-                status = _status(name)
-                if by_others == stat.S_IROTH:
-                    self._mode &= status.st_mode | stat.S_IRWXU
-                if not status.st_mode & by_others:
-                    groups = {status.st_gid} if status.st_mode & by_others << 3 else set()
-                    self._groups = groups if self._groups is None else self._groups & groups
+        for status in _statuses(up for up in folders if not all(up in ups for ups in shared)):
+            self._narrow(status, stat.S_IXOTH, stat.S_IXGRP)
+        for status in _statuses(inputs):
+            self._mode &= status.st_mode | stat.S_IRWXU
+            self._narrow(status, stat.S_IROTH, stat.S_IRGRP)
+
+    def _narrow(self, status: os.stat_result, to_all: int, to_group: int) -> None:
+        if not status.st_mode & to_all:
+            groups = {status.st_gid} if status.st_mode & to_group else set()
+            self._groups = groups if self._groups is None else self._groups & groups
 
     def _finish(self, draft: Path, path: Path) -> None:
         with draft.open("rb+") as file:
@@ -121,6 +120,9 @@ class Outputs:
         if self._groups is not None:
             mode &= stat.S_IRWXU | (stat.S_IRWXG if draft.stat().st_gid in self._groups else 0)
         draft.chmod(mode)
+        if path == self.paths[0]:
+            # What goes with a file tells as much as the file does.
+            self._mode &= mode | stat.S_IRWXU
 
 
 def _publish(drafts: dict[Path, Path]) -> None:
@@ -153,6 +155,13 @@ def _unwritable(path: Path, error: OSError) -> AnthroError:
 
 def _status(path: str | Path) -> os.stat_result:
     return os.fstat(0) if path == STDIN else os.stat(path)
+
+
+def _statuses(paths: Iterable[str | Path]) -> Iterator[os.stat_result]:
+    for path in paths:
+        # The readers report a file that is out of reach.
+        with suppress(OSError):
+            yield _status(path)
 
 
 def _are_one(path: Path, other: Path) -> bool:

@@ -160,3 +160,40 @@ def test_terms_match_their_plurals_in_any_case(term, text):
 @given(st.text(min_size=1).map(str.strip).filter(bool))
 def test_any_term_matches_itself_as_a_whole_word(term):
     assert list(Terms([term]).all_in(f"the {term} here")) == [term]
+
+
+@pytest.mark.parametrize("term", ["chat ?bots?", "bot|model", r"gpt-\d", "(the )model", "mod.l"])
+def test_a_regular_expression_is_refused(term):
+    result = run(*ON_TABLE, term)
+    assert result.exit_code == 2
+    assert f"'{term}' looks like a regular expression" in result.stderr
+    assert [path.name for path in Path().iterdir()] == ["in.csv"]
+
+
+def test_names_with_signs_are_no_regular_expressions():
+    Terms(["A*", "C++", "GPT-3.5", "model (LM)"]).refuse_patterns(["A* runs in C."])
+
+
+def test_only_our_own_files_are_replaced():
+    theirs = ",abstract,anthroscore\n0,The original script wrote this.,1\n"
+    Path("in_anthroscores.csv").write_text(theirs)
+    on_table = *ON_TABLE[:-1], "robot"
+    assert "--force" in run(*on_table).stderr
+    assert Path("in_anthroscores.csv").read_text() == theirs
+    assert [run(*on_table, "--force").exit_code, run(*on_table).exit_code] == [0, 0]
+
+
+def test_lost_rows_and_foreign_texts_get_no_score():
+    german = "Das model versteht die Frage nicht, und wir werden es mit einem Test prüfen."
+    rows = [json.dumps({"body": text}) for text in (german, "The model failed.")]
+    Path("in.jsonl").write_text(f'{rows[0]}\n{{"bo\n{rows[1]}\n')
+    arguments = "--input_file", "in.jsonl", "--text_column_name", "body", "--entities", "model"
+    assert run(*arguments).exit_code == 3
+    assert pd.read_csv("in_anthroscores.csv").anthroscore.isna().tolist() == [True, False]
+    assert run(*arguments, "--skip-bad").exit_code == 0
+
+
+def test_rows_without_any_text_are_an_error():
+    Path("in.csv").write_text("key,abstract\n1,\n2,\n")
+    result = run(*ON_TABLE)
+    assert (result.exit_code, "abstract holds no text" in result.stderr) == (2, True)

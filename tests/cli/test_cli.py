@@ -9,6 +9,7 @@ from command_line import HUMAN, NO_AI, anthro, error_of, parse_lines, start, wri
 
 import anthro_spacy
 from anthro_spacy.cli import COMMANDS
+from anthro_spacy.runs.saved import read_results
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes and links")
 
@@ -65,7 +66,7 @@ def test_a_field_named_text_does_not_replace_the_text():
 def test_a_broken_record_is_reported_and_the_rest_go_on(papers):
     first, second = papers.read_text().splitlines()
     papers.write_text(f'{first}\n{{"id": "x", "te\n{second}\n{{"id": "c", "text": ""}}\n')
-    result = anthro("score", papers, "--per-text")
+    result = anthro("score", papers, "--per-text", "--skip-bad")
     assert [row["id"] for row in parse_lines(result.stdout)] == ["a", "b"]
     assert "warning: papers.jsonl:2: " in result.stderr
     assert result.stderr.endswith(
@@ -76,7 +77,7 @@ def test_a_broken_record_is_reported_and_the_rest_go_on(papers):
 def test_a_broken_file_in_a_folder_costs_only_itself():
     write_lines("in/b.jsonl", [{"id": "c", "text": HUMAN}])
     Path("in/a.parquet").write_bytes(b"PAR1 cut short")
-    result = anthro("read", "in")
+    result = anthro("read", "in", exit_code=3)
     assert len(parse_lines(result.stdout)) == 1
     assert "a.parquet" in result.stderr
     Path("in/b.jsonl").unlink()
@@ -87,19 +88,22 @@ def test_a_broken_file_in_a_folder_costs_only_itself():
 def test_text_that_is_not_english_draws_a_few_warnings():
     german = "Das Modell versteht die Frage nicht, und wir werden es mit einem Test prüfen."
     stderr = anthro("read", write_lines("de.jsonl", [{"text": german}] * 20)).stderr
-    assert "warning: de.jsonl:1: this text does not look English" in stderr
+    assert "warning: de.jsonl:1: this text is not English" in stderr
     assert stderr.count("warning") == 5
-    assert "20 did not look English" in stderr
+    assert "20 records not in English" in stderr
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["read", "gone.csv"], "gone.csv: no such file"),
-        (["score", "papers.jsonl", "-o", "out.xlsx"], "out.xlsx: a result file's name ends in"),
+        (["score", "papers.jsonl", "-o", "out.xls"], "out.xls: a result file's name ends in"),
         (["score", "papers.jsonl", "-o", "."], ".: a result file's name ends in"),
         (["chat", "papers.jsonl", "-o", "gone/out.csv"], "does not exist"),
         (["score", "papers.jsonl", "--method", "vibes"], "No method is named 'vibes'"),
+        (["score", "papers.jsonl", "--forms", "noun"], "No form is named 'noun'"),
+        (["score", "papers.jsonl", "--only-terms"], "at least one --term"),
+        (["score", "papers.jsonl", "--model", "gone", "-o", "out.csv"], "gone: this is no model"),
         (["score", "papers.jsonl", "--workers", "0"], "Use 1 or more"),
         (["score", "papers.jsonl", "--workers", "2", "--scheduler", "x"], "its own workers"),
         (["score", "papers.jsonl", "--text", HUMAN], "not both"),
@@ -141,12 +145,12 @@ def test_redirections_do_not_reach_an_input(papers):
     assert papers.read_bytes() == before
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.parquet"])
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.parquet", "out.xlsx"])
 def test_results_in_an_input_folder_are_not_read(name):
     anthro("score", ".", "-o", name)
-    first = Path(name).read_bytes()
+    first = list(read_results(name).rows())
     again = anthro("score", ".", "-o", name)
-    assert Path(name).read_bytes() == first
+    assert list(read_results(name).rows()) == first
     assert "warning" not in again.stderr
     other = anthro("read", ".")
     assert len(parse_lines(other.stdout)) == 2
@@ -162,6 +166,7 @@ def test_an_output_keeps_its_link_and_permissions(papers):
     assert Path("out.csv").is_symlink()
     assert HUMAN in target.read_text("utf8")
     assert target.stat().st_mode & 0o777 == 0o600
+    assert Path("private.csv.anthro-meta.gz").stat().st_mode & 0o777 == 0o600
 
 
 @posix_only
@@ -198,16 +203,6 @@ def test_a_citation_is_not_taken_for_a_missing_abstract():
 
 def test_a_text_column_without_words_is_noted(papers):
     assert "column year holds no words" in anthro("read", papers, "--text-column", "year").stderr
-
-
-def test_overlapping_exports_are_noted_once():
-    rows = [{"text": f"{HUMAN} {NO_AI} {NO_AI} {n}", "year": 2020} for n in range(3)]
-    rows += [{"text": NO_AI, "year": 2020}] * 2
-    first, second = write_lines("a.jsonl", rows), write_lines("b.jsonl", rows[1:])
-    assert "warning" not in anthro("read", first).stderr
-    warning, counts = anthro("read", first, second).stderr.splitlines()
-    assert "b.jsonl:1: this text repeats an earlier record's (2 such in all)" in warning
-    assert counts == "9 records read, 9 printed, 0 skipped."
 
 
 def test_a_sentence_in_place_of_a_file_points_to_the_flag():

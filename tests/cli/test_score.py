@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from command_line import HUMAN, NO_AI, PLAIN, anthro, error_of, parse_lines, write_lines
+from command_line import HUMAN, NO_AI, PLAIN, alike, anthro, error_of, parse_lines, write_lines
+from spacy.tokens import DocBin
 
 import anthro_spacy
 from anthro_spacy import AnthroError
 from anthro_spacy.cli import app
 from anthro_spacy.runs import pieces
-from anthro_spacy.tables.results import read_results
+from anthro_spacy.runs.saved import read_results
 
 POLITE = "Please list the trains to Leeds."
 FRIENDLY = "Do you ever feel lonely? You are my best friend."
@@ -150,7 +151,7 @@ def test_chat_keeps_politeness_apart_from_attribution(logs):
     assert "5 records read, 4 scored, 1 skipped (1 not by a user)" in result.stderr
 
 
-@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "xlsx"])
 def test_chat_rolls_up_each_conversation_of_each_file(logs, suffix):
     anthro("chat", *logs, "-o", f"turns.{suffix}")
     turns = list(read_results(f"turns.{suffix}").rows())
@@ -162,10 +163,10 @@ def test_chat_rolls_up_each_conversation_of_each_file(logs, suffix):
         ("tuesday.jsonl", "c1", 1, 0, 0),
     ]
     assert rolled[0]["score"] == pytest.approx((turns[0]["score"] + turns[2]["score"]) / 2)
-    assert turns == parse_lines(anthro("chat", *logs).stdout)
+    assert turns == alike(parse_lines(anthro("chat", *logs).stdout))
     anthro("chat", *logs, "--per-conversation", "-o", f"alone.{suffix}")
     assert list(read_results(f"alone.{suffix}").rows()) == rolled
-    assert parse_lines(anthro("chat", *logs, "--per-conversation").stdout) == rolled
+    assert parse_lines(anthro("chat", *logs, "--per-conversation").stdout) == alike(rolled)
 
 
 def test_chat_shows_both_tables_on_a_terminal(logs, on_terminal):
@@ -206,3 +207,41 @@ def test_an_empty_frame_has_its_columns():
     frame = anthro_spacy.score(pd.Series([NO_AI]))
     assert frame.empty
     assert frame["score"].dtype == float
+
+
+def test_mentions_have_their_form_and_family():
+    frame = anthro_spacy.score(["Claude Opus 4 understands your worries, as an AI chatbot."])
+    assert frame[["form", "family"]].to_numpy().tolist()[0] == ["named", "claude"]
+
+
+@pytest.mark.parametrize("per_text", [False, True])
+def test_docs_become_the_table_without_being_scored_again(nlp, monkeypatch, per_text):
+    texts = [f"{HUMAN} {PLAIN}", NO_AI, PLAIN]
+    expected = anthro_spacy.score(texts, per_text=per_text)
+    stored = DocBin(docs=nlp.pipe(texts), store_user_data=True).to_bytes()
+    monkeypatch.setattr("anthro_spacy.runs.pools.score_batch", None)
+    docs = DocBin().from_bytes(stored).get_docs(nlp.vocab)
+    frame = anthro_spacy.score(docs, per_text=per_text)
+    pd.testing.assert_frame_equal(frame, expected, atol=1e-4)
+
+
+def test_docs_keep_their_offsets_and_their_context(nlp):
+    text = f"  Cafe\u0301 news. {HUMAN}"
+    pairs = [("", {"id": "x"}), (text, {"id": "a", "year": 2020, "text": "mine"})]
+    with pytest.warns(UserWarning, match="x has no text"):
+        [row] = anthro_spacy.score(nlp.pipe(pairs, as_tuples=True)).to_dict("records")
+    assert (row["id"], row["year"], row["input_text"]) == ("a", 2020, "mine")
+    assert (row["sentence"], row["start_char"]) == (HUMAN, text.index("ChatGPT"))
+    assert anthro_spacy.score(nlp(HUMAN))["text"].tolist() == ["ChatGPT"]
+    assert anthro_spacy.score(nlp(HUMAN), forms="pronoun").empty
+    assert anthro_spacy.chat([nlp(FRIENDLY)])["label"].tolist() == ["humanized"]
+
+
+def test_docs_that_cannot_give_the_table_are_refused(nlp):
+    with pytest.raises(AnthroError, match="Doc 2 holds no results"):
+        anthro_spacy.score([nlp(HUMAN), nlp.make_doc(HUMAN)])
+    with pytest.raises(AnthroError, match="Item 2 is no Doc"):
+        anthro_spacy.score([nlp(HUMAN), HUMAN])
+    for options in [{"terms": "Marvin"}, {"methods": "anthroscore"}]:
+        with pytest.raises(AnthroError, match="scored already"):
+            anthro_spacy.score([nlp(HUMAN)], **options)

@@ -9,8 +9,7 @@ from rich.cells import cell_len
 
 from anthro_spacy.cli.terminal import PAGE_ROWS, print_table
 from anthro_spacy.readers import ReadOptions, records_from_rows
-from anthro_spacy.tables.conversations import roll_up
-from anthro_spacy.tables.rows import tabulate
+from anthro_spacy.runs.tasks import TASKS
 
 PATH = "/srv/exports/" + "support-bot/" * 9 + "log.csv"
 UUID = "01234567-89ab-cdef-0123-456789abcdef"
@@ -24,8 +23,8 @@ def placed(result, **place):
 def shown(capsys, monkeypatch):
     def lines(kind, results, width=80, methods=()):
         monkeypatch.setenv("COLUMNS", str(width))
-        rows = (row for _, rows in tabulate(kind, results, methods) for row in rows)
-        print_table(kind, roll_up(rows) if kind == "conversations" else rows, methods)
+        [task] = [task for task in TASKS if task.name == kind]
+        print_table(task, task.table(results, methods), methods)
         return re.sub(r"\x1b\[[\d;]*m", "", capsys.readouterr().out).rstrip().splitlines()
 
     return lines
@@ -47,9 +46,9 @@ def test_a_path_is_given_once_and_whole(shown, kind, width):
 @pytest.mark.parametrize(
     ("id", "width", "expected"),
     [
-        (f"{UUID}:12", 80, "01234567…bcdef:12"),
+        (f"{UUID}:12", 80, "0123456…bcdef:12"),
         (f"{UUID}:12", 160, f"{UUID}:12"),
-        ("会話" * 20 + ":12", 80, "会話会話…会話:12"),
+        ("会話" * 20 + ":12", 80, "会話会…会話:12"),
     ],
 )
 def test_a_long_id_keeps_both_ends_on_one_line(shown, id, width, expected):

@@ -1,13 +1,16 @@
 """Long runs: pieces, streaming, workers, Dask and resuming."""
 
 import gc
-import io
 import os
+import shutil
 import signal
 import socket
+import sqlite3
+import subprocess
+import sys
 import time
 import weakref
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -17,19 +20,20 @@ from command_line import HUMAN, NO_AI, PLAIN, anthro, error_of, start, write_lin
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anthro_spacy import AnthroError, downloads
+from anthro_spacy import AnthroError, __version__, downloads
 from anthro_spacy.readers import Record
-from anthro_spacy.runs import executors, fingerprint, pieces, worker
+from anthro_spacy.runs import fingerprint, pieces, pools, worker
 from anthro_spacy.runs.checkpoint import Checkpoint
 from anthro_spacy.runs.run import analyse
 from anthro_spacy.runs.settings import Execution, Settings
+from anthro_spacy.runs.tasks import MENTIONS
 from anthro_spacy.runs.workspace import workspace
 
 resource = pytest.importorskip("resource", reason="these tests use POSIX signals and limits")
 
 BATCH = pieces.BATCH_PIECES
 BATCHES = 12
-CHECKPOINT = Path("out.csv.anthro-partial/checkpoint")
+CHECKPOINT = Path("out.csv.anthro-partial/checkpoint.sqlite")
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +69,7 @@ class Scorer:
             self.batches, self.stop_after = 0, None
             raise KeyboardInterrupt
         self.batches += 1
-        return worker.analyse_texts(*arguments)
+        return worker.score_batch(*arguments)
 
     def interrupt(self, path, after):
         self.stop_after = after
@@ -74,8 +78,8 @@ class Scorer:
 
 @pytest.fixture
 def scorer(monkeypatch):
-    monkeypatch.setattr(executors, "analyse_texts", Scorer())
-    return executors.analyse_texts
+    monkeypatch.setattr(pools, "score_batch", Scorer())
+    return pools.score_batch
 
 
 def wait_until(condition):
@@ -86,7 +90,11 @@ def wait_until(condition):
 
 
 def saved_batches():
-    return max(CHECKPOINT.read_bytes().count(b"\n") - 1, 0) if CHECKPOINT.exists() else 0
+    try:
+        with closing(sqlite3.connect(f"file:{CHECKPOINT}?mode=rw", uri=True)) as database:
+            return database.execute("SELECT count(*) FROM batches").fetchone()[0]
+    except sqlite3.OperationalError:
+        return 0
 
 
 def has_ended(process):
@@ -134,7 +142,7 @@ def test_texts_are_cut_at_the_best_break(first, rest, monkeypatch):
 
 def test_a_run_streams():
     numbers = count()
-    results = analyse(Record(str(n), NO_AI) for n in numbers)
+    results = analyse(MENTIONS, (Record(str(n), NO_AI) for n in numbers))
     assert next(results).record.id == "0"
     assert next(numbers) == BATCH
 
@@ -142,31 +150,36 @@ def test_a_run_streams():
 def test_the_vocabulary_is_freed_once_it_has_grown(monkeypatch):
     loaded = []
 
-    def load(settings, real=worker.load_pipeline):
-        nlp = real(settings)
+    def found(text):
+        [result] = analyse(MENTIONS, [Record("1", text)], Settings(terms="Zorblat"))
+        return result.found
+
+    def load(*arguments, real=worker.load_pipeline):
+        nlp = real(*arguments)
         loaded.append(weakref.ref(nlp))
         return nlp
 
     monkeypatch.setattr(worker, "load_pipeline", load)
     monkeypatch.setattr(worker, "MAX_NEW_STRINGS", 100)
-    settings = Settings(terms=("Zorblat",))
-    first = worker.analyse_texts(settings, [HUMAN])
-    worker.analyse_texts(settings, [HUMAN + "".join(f" w{n}x" for n in range(200))])
+    first = found(HUMAN)
+    found(HUMAN + "".join(f" w{n}x" for n in range(200)))
     assert len(loaded) == 1
-    assert worker.analyse_texts(settings, [HUMAN]) == first
+    assert found(HUMAN) == first
     gc.collect()
     assert [reference() is None for reference in loaded] == [True, False]
 
 
 def test_a_worker_with_another_model_is_refused():
     with pytest.raises(AnthroError, match="not the one that this run began with"):
-        worker.analyse_texts(Settings(), [HUMAN], digest="another")
+        worker.score_batch(MENTIONS, Settings(), [HUMAN], digest="another")
 
 
 def test_an_interrupted_run_resumes_and_keeps_the_old_output(corpus, unbroken, scorer):
-    Path("out.csv").write_text("old")
+    anthro("score", "--text", PLAIN, "-o", "out.csv")
+    old = Path("out.csv").read_bytes()
+    scorer.batches = 0
     scorer.interrupt(corpus, after=9)
-    assert Path("out.csv").read_text() == "old"
+    assert Path("out.csv").read_bytes() == old
     assert "Resuming" in anthro("score", corpus, "-o", "out.csv").stderr
     assert scorer.batches == BATCHES - 9
     assert Path("out.csv").read_bytes() == unbroken
@@ -174,31 +187,35 @@ def test_an_interrupted_run_resumes_and_keeps_the_old_output(corpus, unbroken, s
 
 
 @given(st.data())
-def test_a_checkpoint_survives_damage_at_any_byte(data):
-    file = io.BytesIO()
+def test_a_damaged_checkpoint_gives_nothing_wrong(data):
     saved = {b"a": [[1]], b"b": [[2.5, "é\n"]], b"c": [[]]}
-    checkpoint = Checkpoint(file, print)
-    for key, results in saved.items():
-        checkpoint.add(key, results)
-    whole = file.getvalue()
-    at = data.draw(st.integers(0, len(whole)))
-    damaged = whole[:at] + data.draw(st.sampled_from([b"", b"\0" * 9, b"7" + whole[at:]]))
-    Path("log").write_bytes(damaged)
-    with open("log", "a+b") as log:
-        Checkpoint(log, print).add(b"d", [[4]])
-        reopened = Checkpoint(log, print)
-        found = {key: reopened.get(key) for key in saved}
-        assert reopened.get(b"d") == [[4]]
-    assert all(found[key] in (None, saved[key]) for key in saved)
-    assert all(found[key] for key in list(saved)[: max(whole[:at].count(b"\n") - 1, 0)])
+    path = Path("log")
+    path.unlink(missing_ok=True)
+    with closing(Checkpoint(path, print)) as checkpoint:
+        for key, results in saved.items():
+            checkpoint.add(key, results)
+    whole = path.read_bytes()
+    at = data.draw(st.sampled_from([at for at, byte in enumerate(whole) if byte]))
+    path.write_bytes(whole[:at] + data.draw(st.sampled_from([b"", b"7" + whole[at + 1 :]])))
+    with closing(Checkpoint(path, print)) as checkpoint:
+        checkpoint.add(b"d", [[4]])
+    with closing(Checkpoint(path, print)) as checkpoint:
+        assert all(checkpoint.get(key) in (None, saved[key]) for key in saved)
+        assert checkpoint.get(b"d") == [[4]]
 
 
-def test_a_checkpoint_in_another_format_is_not_used(scorer):
-    path = write_lines("in.jsonl", corpus_rows(2))
-    scorer.interrupt(path, after=1)
-    CHECKPOINT.write_bytes(CHECKPOINT.read_bytes().replace(b"checkpoint 1", b"checkpoint 2"))
-    assert "starts afresh" in anthro("score", path, "-o", "out.csv").stderr
-    assert scorer.batches == 2
+def test_a_run_that_the_last_release_left_unfinished_finishes(corpus, unbroken):
+    shutil.copytree(Path(__file__).parents[1] / "stored/format-1/unfinished", CHECKPOINT.parent)
+    assert "starts afresh" in anthro("score", corpus, "-o", "out.csv").stderr
+    assert Path("out.csv").read_bytes() == unbroken
+    assert not CHECKPOINT.parent.exists()
+
+
+def test_unfinished_work_is_private(corpus, scorer):
+    CHECKPOINT.parent.mkdir(mode=0o755)
+    scorer.interrupt(corpus, after=1)
+    modes = {path: path.stat().st_mode & 0o777 for path in Path().rglob("*")}
+    assert modes == {CHECKPOINT.parent: 0o700, CHECKPOINT: 0o600}
 
 
 def test_a_changed_input_is_scored_afresh_where_it_changed(scorer):
@@ -210,6 +227,13 @@ def test_a_changed_input_is_scored_afresh_where_it_changed(scorer):
     assert scorer.batches == 2
     anthro("score", "in.jsonl", "-o", "fresh.csv")
     assert Path("out.csv").read_bytes() == Path("fresh.csv").read_bytes()
+
+
+def test_a_tuned_models_weights_are_in_the_digest():
+    weights = write_lines("tuned/weights", [1])
+    before = fingerprint.model_digest(Settings(model=weights.parent))
+    write_lines(weights, [22])
+    assert fingerprint.model_digest(Settings(model=weights.parent)) != before
 
 
 def test_a_changed_setting_is_noticed(scorer):
@@ -300,12 +324,14 @@ def test_workers_give_the_same_file_and_the_parent_loads_no_spacy(corpus, unbrok
 def test_ctrl_c_is_quiet_and_a_dead_worker_is_an_error(corpus, victim):
     def workers():
         children = psutil.Process(process.pid).children()
-        return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+        return [child for child in children if "--process-name" in child.cmdline()]
 
     with running("score", corpus, "-o", "out.csv", "--workers", 2) as process:
         wait_until(lambda: len(workers()) == 2)
         started = workers()
         if victim == "all":
+            # By now their interpreters run, and have not yet reached our code.
+            wait_until(lambda: all(sum(worker.cpu_times()[:2]) >= 0.03 for worker in started))
             os.killpg(process.pid, signal.SIGINT)
         else:
             started[0].kill()
@@ -318,19 +344,67 @@ def test_ctrl_c_is_quiet_and_a_dead_worker_is_an_error(corpus, victim):
         assert "A worker process died" in stderr
 
 
-@pytest.fixture
-def cluster():
-    """A scheduler that has no workers yet."""
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=0,
+def local_cluster(workers=0, **options):
+    return pytest.importorskip("distributed").LocalCluster(
+        n_workers=workers,
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
         worker_dashboard_address="127.0.0.1:0",
-        memory_limit=0,
-    ) as cluster:
+        **{"memory_limit": 0, **options},
+    )
+
+
+@pytest.fixture
+def cluster():
+    """A scheduler that has no workers yet."""
+    with local_cluster() as cluster:
         yield cluster
+
+
+@pytest.mark.parametrize("version", ["0.1.0", __version__])
+def test_a_cluster_with_another_release_is_refused(version):
+    write_lines("other/anthro_spacy.py", []).write_text(f"__version__ = {version!r}")
+    swap = (
+        "import importlib, sys\n"
+        "[sys.modules.pop(name) for name in list(sys.modules) if name.startswith('anthro_spacy')]\n"
+        f"sys.path.insert(0, {str(Path('other').resolve())!r})"
+    )
+    with local_cluster(1, preload=[swap]) as cluster:
+        address = cluster.scheduler_address
+        message = error_of("score", "--text", HUMAN, "--scheduler", address, "-o", "out.csv")
+    assert f"a worker has en_anthro {version}" in message
+    assert not Path("out.csv").exists()
+
+
+def test_workers_that_stay_paused_are_an_error(monkeypatch):
+    dask = pytest.importorskip("dask")
+    monkeypatch.setattr("anthro_spacy.runs.cluster.CHECK_SECONDS", 0.05)
+    limits = {f"distributed.worker.memory.{name}": False for name in ("target", "spill")}
+    options = {"processes": False, "protocol": "tcp://", "memory_limit": "1MB"}
+    with dask.config.set(limits), local_cluster(1, **options) as cluster:
+        wait_until(lambda: not cluster.scheduler.running)
+        message = error_of("score", "--text", HUMAN, "--scheduler", cluster.scheduler_address)
+    assert "paused its workers for want of memory" in message
+
+
+def test_a_cluster_with_tls_takes_only_those_with_its_key(corpus, unbroken):
+    dask = pytest.importorskip("dask")
+    pytest.importorskip("cryptography")
+    from distributed.security import Security
+
+    security = Security.temporary()
+    Path("cert.pem").write_text(security.tls_ca_file)
+    Path("key.pem").write_text(security.tls_client_key)
+    files = {"ca-file": "cert.pem", "client.cert": "cert.pem", "client.key": "key.pem"}
+    tls = {f"distributed.comm.tls.{name}": file for name, file in files.items()}
+    with local_cluster(1, security=security, protocol="tls://") as cluster:
+        command = "score", corpus, "-o", "out.csv", "--scheduler", cluster.scheduler_address
+        with dask.config.set({"distributed.comm.timeouts.connect": "0.5s"}):
+            assert "TLS" in error_of(*command)
+        with dask.config.set(tls):
+            anthro(*command)
+    assert Path("out.csv").read_bytes() == unbroken
 
 
 def test_losing_the_scheduler_is_one_line(corpus, cluster):
@@ -370,4 +444,14 @@ def test_a_scheduler_that_does_not_answer_is_an_error():
         silent.bind(("127.0.0.1", 0))
         execution = Execution(scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
         with pytest.raises(AnthroError, match="no Dask scheduler answers"):
-            list(analyse([Record("1", HUMAN)], execution=execution))
+            list(analyse(MENTIONS, [Record("1", HUMAN)], execution=execution))
+
+
+def test_threads_may_all_make_the_first_call():
+    script = (
+        "import anthro_spacy, concurrent.futures as futures\n"
+        f"call = lambda n: anthro_spacy.score([{HUMAN!r}])['label'][0]\n"
+        "print(*futures.ThreadPoolExecutor(8).map(call, range(8)))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split() == ["anthropomorphic"] * 8, done.stderr

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ...about import __version__
-from ...readers import Record
+from ...readers import ReadOptions, Record
 from ...tables.rows import (
     CHAT_COLUMNS,
     RECORD_COLUMNS,
@@ -58,6 +58,9 @@ class Task(ABC):
     if_empty: ClassVar[str] = ""
 
     # From records to Docs.
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        return options
 
     def takes(self, record: Record) -> bool:
         """Whether the record is this task's business at all."""

@@ -1,9 +1,10 @@
 """One row for each turn by a user."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ...readers import Record
+from ...readers import ReadOptions, Record
 from ...tables.rows import CHAT_COLUMNS, RECORD_COLUMNS, Columns, Row, words_of
 from .task import Result, Task
 
@@ -32,6 +33,9 @@ class Turns(Task):
         "signals": "text",
     }
     if_empty = "No user turn was found."
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        return replace(options, as_chat=True)
 
     def takes(self, record: Record) -> bool:
         return record.role in (None, "user")

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import count, zip_longest
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import AnthroError
-from ...readers.limits import check_packing
+from ...readers.limits import MAX_XLSX_BYTES, check_packing
 from ..column_types import coerce, parse
 from ..rows import Columns, Row
 
@@ -90,9 +91,15 @@ def _opened(path: Path) -> Iterator[Any]:
     from openpyxl import load_workbook
 
     with ZipFile(path) as archive:
-        unpacked = sum(part.file_size for part in archive.infolist())
-    check_packing(str(path), path.stat().st_size, unpacked)
-    with closing(load_workbook(path, read_only=True, data_only=True)) as book:
+        sizes = {part.filename: part.file_size for part in archive.infolist()}
+    check_packing(str(path), path.stat().st_size, sum(sizes.values()))
+    # Only the sheets are streamed.
+    if sum(size for name, size in sizes.items() if "/worksheets/" not in name) > MAX_XLSX_BYTES:
+        raise AnthroError(f"{path}: it unpacks to over the limit of {MAX_XLSX_BYTES:,} bytes.")
+    # openpyxl warns of styles that it does not keep.
+    with warnings.catch_warnings(action="ignore"):
+        book = load_workbook(path, read_only=True, data_only=True)
+    with closing(book):
         yield book
 
 
