@@ -43,7 +43,7 @@ commands:
   - name: corpus
     help: Join our labels to their sentences, as DocBins
     script:
-      - python -m anthro_spacy.workflow.training.mention_corpus
+      - python -m anthro_spacy.workflow.training.reader_corpus
     deps:
       - corpus/mentions/pool.jsonl
       - corpus/mentions/written.jsonl

@@ -2,6 +2,7 @@
 
 ENTITIES_KEY = "ai_entities"
 CUES_KEY = "anthro_cues"
+AI_LABEL = "AI"
 MASK = "<mask>"
 
 ANTHROPOMORPHIC = "anthropomorphic"

@@ -1,4 +1,4 @@
-"""Labelled mentions: the `[[mention]]` and `{{cue}}` notation, exact spans, and votes."""
+"""Labelled mentions, and how a training Doc holds them."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,13 +6,40 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 
-from ..schema import ENTITIES_KEY, LABELS
+from ..errors import AnthroError
+from ..schema import CUES_KEY, ENTITIES_KEY, LABELS, NAMED, NOT_ANTHROPOMORPHIC
+from ..sentences import sentence_of
 
 Offsets = tuple[int, int]
-_VOTES = "_anthro_votes"
+# Attributes of the span group. COMPLETE is public: every mention in the Doc is marked.
+COMPLETE = "complete"
+_DETAILS = "_anthro_details"
 _MARK = re.compile(r"\[\[(?P<mention>.+?)\]\]|\{\{(?P<cue>.+?)\}\}")
+
+
+class Labelled(NamedTuple):
+    """One mention, with offsets in its text."""
+
+    start: int
+    end: int
+    label: str
+    # Each is (start, end, category or '').
+    cues: Sequence[tuple[int, int, str]] = ()
+    form: str = NAMED
+    # The index of the earlier mention that it stands for.
+    antecedent: int | None = None
+    # Labels from further readings, each made without sight of the others.
+    votes: Sequence[str] = ()
+    # Words that name no AI, labelled as if they did. The network never sees them.
+    stand_in: bool = False
+
+    @property
+    def shares(self) -> list[float]:
+        """The share of readings that chose each of LABELS."""
+        labels = [self.label, *self.votes]
+        return [labels.count(label) / len(labels) for label in LABELS]
 
 
 class Marked(NamedTuple):
@@ -22,6 +49,7 @@ class Marked(NamedTuple):
 
 
 def parse_marked(marked: str) -> Marked:
+    """Read the `[[mention]]` and `{{cue}}` notation."""
     text, position = "", 0
     mention, cues = None, []
     for mark in _MARK.finditer(marked):
@@ -55,12 +83,37 @@ def span_at(doc: Doc, offsets: Offsets, label: str = "") -> Span:
     return span
 
 
-def set_votes(doc: Doc, votes: Sequence[str]) -> None:
-    """Record the labels that further readings gave to the Doc's one mention."""
-    doc.spans[ENTITIES_KEY].attrs[_VOTES] = list(votes)
+def to_doc(nlp: Language, text: str, mentions: Sequence[Labelled], complete: bool) -> Doc:
+    """A training Doc. `mentions` are in text order."""
+    doc = tokenize_at(nlp, text, [(mention.start, mention.end) for mention in mentions])
+    doc.spans[ENTITIES_KEY] = SpanGroup(
+        doc,
+        name=ENTITIES_KEY,
+        spans=[span_at(doc, (mention.start, mention.end), mention.label) for mention in mentions],
+        attrs={COMPLETE: complete, _DETAILS: [list(mention) for mention in mentions]},
+    )
+    return doc
 
 
-def label_shares(mention: Span) -> list[float]:
-    """The share of readings that chose each of LABELS. The span's own label is one of them."""
-    labels = [mention.label_, *mention.doc.spans[ENTITIES_KEY].attrs.get(_VOTES, ())]
-    return [labels.count(label) / len(labels) for label in LABELS]
+def is_complete(doc: Doc) -> bool:
+    return ENTITIES_KEY in doc.spans and bool(doc.spans[ENTITIES_KEY].attrs.get(COMPLETE))
+
+
+def labelled_mentions(doc: Doc) -> list[Labelled]:
+    """What `to_doc` stored, or else the user's own labelled spans and cues."""
+    group = doc.spans.get(ENTITIES_KEY)
+    if group is not None and _DETAILS in group.attrs:
+        return [Labelled(*details) for details in group.attrs[_DETAILS]]
+    cues = [(cue.start_char, cue.end_char, cue.label_) for cue in doc.spans.get(CUES_KEY, ())]
+    return [_from_span(span, cues) for span in sorted(group or (), key=lambda span: span.start)]
+
+
+def _from_span(span: Span, cues: list[tuple[int, int, str]]) -> Labelled:
+    if span.label_ not in LABELS:
+        raise AnthroError(
+            f"The mention '{span.text}' in '{sentence_of(span).text[:80]}' has the label "
+            f"'{span.label_}'. Use one of: {', '.join(LABELS)}."
+        )
+    own = () if span.label_ == NOT_ANTHROPOMORPHIC else cues
+    # With no form, only its place is taught.
+    return Labelled(span.start_char, span.end_char, span.label_, own, form="")

@@ -1,4 +1,4 @@
-"""What the classifier's network is trained to do."""
+"""What the reader is trained to do on one window."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,53 +7,94 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from ..schema import CATEGORIES, LABELS, NOT_ANTHROPOMORPHIC
-from .network import Answers, Logits, Pieces
+from ..schema import CATEGORIES, FORMS, LABELS, NOT_ANTHROPOMORPHIC
+from .heads import FIRST_FORM, IMPOSSIBLE, INSIDE, OUTSIDE, Heads, Logits
+from .labelled import Labelled
+from .windows import Place, Window
 
-CUE_WEIGHT = 0.4
-CATEGORY_WEIGHT = 0.25
-LABEL_SMOOTHING = 0.03
-# Low, so that the early heads hardly bend the layers that the last head relies on.
-EARLY_WEIGHT = 0.12
+TAG_WEIGHT = 0.5
+CUE_WEIGHT = 0.5
+CATEGORY_WEIGHT = 0.15
+ANTECEDENT_WEIGHT = 0.2
+LABEL_SMOOTHING = 0.02
 _UNKNOWN = -100
 
 
-class Truth(NamedTuple):
-    """A mention's share of each label, and its cues as (start_char, end_char, category or '')."""
-
-    shares: list[float]
-    cues: list[tuple[int, int, str]]
-
-
-def mention_loss(answers: Answers, rows: Sequence[Pieces], truths: Sequence[Truth]) -> Tensor:
-    *early, last = (_head_loss(logits, rows, truths) for _, logits in answers)
-    return last + EARLY_WEIGHT * sum(early)
+class Lesson(NamedTuple):
+    window: Window
+    # All that are marked in the text, also those outside the window.
+    mentions: Sequence[Labelled]
+    # Only a completely marked text shows what is no mention, and what has no antecedent.
+    complete: bool
 
 
-def _head_loss(logits: Logits, rows: Sequence[Pieces], truths: Sequence[Truth]) -> Tensor:
-    """The summed loss of labels, cue pieces and categories. What is unmarked is not taught."""
-    is_cue = torch.zeros(logits.cue.shape)
-    cue_weight = torch.zeros(logits.cue.shape)
-    category = torch.full(logits.cue.shape, _UNKNOWN)
-    for index, (row, truth) in enumerate(zip(rows, truths, strict=True)):
-        if truth.cues or truth.shares[LABELS.index(NOT_ANTHROPOMORPHIC)] == 1:
-            cue_weight[index, : len(row.ids)] = 1
-        for start, end, name in truth.cues:
-            inside = [i for i, at in enumerate(row.offsets) if at and at[0] < end and at[1] > start]
-            is_cue[index, inside] = 1
+def lesson_loss(heads: Heads, states: Tensor, lesson: Lesson) -> Tensor:
+    """The summed loss. What is unmarked is not taught."""
+    found = (
+        (index, lesson.window.place(m.start, m.end)) for index, m in enumerate(lesson.mentions)
+    )
+    places = {index: place for index, place in found if place}
+    loss = TAG_WEIGHT * _tag_loss(heads.tag(states), lesson, places)
+    own = [row for row, place in enumerate(places.values()) if lesson.window.answers_for(place)]
+    if not own:
+        return loss
+    logits = heads(states, list(places.values()))
+    shown = [lesson.mentions[index] for index in places]
+    shares = torch.tensor([shown[row].shares for row in own], device=states.device)
+    loss = loss + cross_entropy(
+        logits.label[own], shares, reduction="sum", label_smoothing=LABEL_SMOOTHING
+    )
+    loss = loss + _cue_loss(logits, lesson.window, {row: shown[row] for row in own})
+    if lesson.complete:
+        loss = loss + ANTECEDENT_WEIGHT * _antecedent_loss(logits, lesson.mentions, list(places))
+    return loss
+
+
+def _tag_loss(logits: Tensor, lesson: Lesson, places: dict[int, Place]) -> Tensor:
+    allowed = torch.zeros(logits.shape, dtype=torch.bool)
+    allowed[:, OUTSIDE if lesson.complete else slice(None)] = True
+    for index, place in places.items():
+        form = lesson.mentions[index].form
+        allowed[place.start : place.end] = False
+        allowed[place.start + 1 : place.end, INSIDE] = True
+        opens = FIRST_FORM + FORMS.index(form) if form else slice(FIRST_FORM, None)
+        allowed[place.start, opens] = True
+    return _loss_of_any(logits, allowed)
+
+
+def _cue_loss(logits: Logits, window: Window, mentions: dict[int, Labelled]) -> Tensor:
+    is_cue, weight = torch.zeros(logits.cue.shape), torch.zeros(logits.cue.shape)
+    category = torch.full((len(window.ids),), _UNKNOWN)
+    for row, mention in mentions.items():
+        if mention.cues or mention.shares[LABELS.index(NOT_ANTHROPOMORPHIC)] == 1:
+            weight[row] = 1
+        for start, end, name in mention.cues:
+            inside = window.pieces_of(start, end)
+            is_cue[row, inside] = 1
             # A long cue counts as much as a short one.
-            cue_weight[index, inside] = 2 / max(len(inside), 1)
+            weight[row, inside] = 2 / max(len(inside), 1)
             if name in CATEGORIES:
-                category[index, inside[:3]] = CATEGORIES.index(name)
-    device = logits.label.device
-    shares = torch.tensor([truth.shares for truth in truths], device=device)
-    label_loss = cross_entropy(
-        logits.label, shares, reduction="sum", label_smoothing=LABEL_SMOOTHING
-    )
-    cue_loss = binary_cross_entropy_with_logits(
-        logits.cue, is_cue.to(device), cue_weight.to(device), reduction="sum"
-    )
-    category_loss = cross_entropy(
-        logits.category.transpose(1, 2), category.to(device), reduction="sum"
-    )
-    return label_loss + CUE_WEIGHT * cue_loss + CATEGORY_WEIGHT * category_loss
+                category[inside[:3]] = CATEGORIES.index(name)
+    device = logits.cue.device
+    weight = weight.to(device) * (logits.cue > IMPOSSIBLE)
+    cue = binary_cross_entropy_with_logits(logits.cue, is_cue.to(device), weight, reduction="sum")
+    named = cross_entropy(logits.category, category.to(device), reduction="sum")
+    return CUE_WEIGHT * cue + CATEGORY_WEIGHT * named
+
+
+def _antecedent_loss(logits: Logits, mentions: Sequence[Labelled], shown: list[int]) -> Tensor:
+    """Any earlier mention of the same AI is a right antecedent."""
+    first: list[int] = []
+    for index, mention in enumerate(mentions):
+        first.append(index if mention.antecedent is None else first[mention.antecedent])
+    referents = torch.tensor([first[index] for index in shown])
+    allowed = (referents[:, None] == referents).tril(-1)
+    allowed |= torch.diag(~allowed.any(dim=1))
+    rows = [row for row, index in enumerate(shown) if mentions[index].form in FORMS[1:]]
+    return _loss_of_any(logits.antecedent[rows], allowed[rows])
+
+
+def _loss_of_any(logits: Tensor, allowed: Tensor) -> Tensor:
+    """The negative log of the probability that each row gives to its allowed columns together."""
+    right = logits.masked_fill(~allowed.to(logits.device), IMPOSSIBLE)
+    return (logits.logsumexp(dim=1) - right.logsumexp(dim=1)).sum()

@@ -4,19 +4,21 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
+from ..annotations import Cue, classifier_label, get_cues, get_mentions, set_cues
 from ..cues.lexicon import split_phrase
-from ..cues.matching import CueFinder
+from ..cues.matching import CueFinder, overlap, refined
 from ..errors import AnthroError
-from ..extensions import get_mentions, set_cues
 from ..schema import CATEGORIES
+from ._order import require_mentions
 
 
 @Language.factory(
     "anthro_structure_matcher",
     default_config={"extra_cues": {}},
-    requires=["token.dep", "token.tag", "token.lemma"],
+    requires=["token.dep", "token.tag", "token.lemma", "doc._.anthro_score"],
+    assigns=["doc.spans", "doc._.anthro_score"],
 )
 def make_anthro_structure_matcher(
     nlp: Language, name: str, extra_cues: dict[str, str]
@@ -43,12 +45,25 @@ class AnthroStructureMatcher:
     def finder(self) -> CueFinder:
         return CueFinder(self.extra_cues)
 
+    @cached_property
+    def users_finder(self) -> CueFinder:
+        return CueFinder(self.extra_cues, shipped=False)
+
     def __call__(self, doc: Doc) -> Doc:
+        require_mentions(doc, self.name)
         mentions = get_mentions(doc)
         if mentions:
             self._check_annotations(doc)
-        set_cues(doc, [(mention, self.finder.find(mention)) for mention in mentions])
+        set_cues(doc, [(mention, self._cues(mention)) for mention in mentions])
         return doc
+
+    def _cues(self, mention: Span) -> list[Cue]:
+        """Where the classifier has chosen the cues, only the user's own words are added."""
+        if classifier_label(mention) is None:
+            return self.finder.find(mention)
+        users = self.users_finder.find(mention) if self.extra_cues else []
+        chosen = [c for c in get_cues(mention) if not any(overlap(c.span, u.span) for u in users)]
+        return [*users, *refined(chosen, self.finder.find(mention) if chosen else [])]
 
     def _check_annotations(self, doc: Doc) -> None:
         for attribute, maker in (("DEP", "parser"), ("TAG", "tagger"), ("LEMMA", "lemmatizer")):

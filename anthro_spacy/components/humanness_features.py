@@ -3,21 +3,28 @@
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..extensions import set_humanness_features
-from ..turns.features import read_turn
+from ..annotations import set_humanness_features
+from ._order import must_follow
+from ._visible import read_visible, visible_copy
 
 
-@Language.factory("humanness_features", assigns=["doc._.humanness_features", "doc._.humanness"])
+@Language.factory(
+    "humanness_features",
+    requires=["token.tag", "token.dep"],
+    assigns=["doc._.humanness_features", "doc._.humanness"],
+)
 def make_humanness_features(nlp: Language, name: str) -> "HumannessFeatures":
-    return HumannessFeatures(name)
+    return HumannessFeatures(nlp, name)
 
 
 class HumannessFeatures:
     """Sets the features, the degree and the signals. `humanness_textcat` adds the verdict."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, nlp: Language, name: str) -> None:
+        self.nlp = nlp
         self.name = name
 
     def __call__(self, doc: Doc) -> Doc:
-        set_humanness_features(doc, *read_turn(doc))
+        must_follow(self.nlp, self, "token.dep")
+        set_humanness_features(doc, *read_visible(doc, visible_copy(self.nlp, self, doc)))
         return doc

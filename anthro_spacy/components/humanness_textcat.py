@@ -1,7 +1,9 @@
 """Decide whether a user's turn treats the bot as a person."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
+from threading import Lock
 from typing import Any, Self
 
 import numpy
@@ -9,42 +11,48 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
-from spacy.vocab import Vocab
+from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
+from ..about import PIPELINE_DIR
+from ..annotations import set_humanness_features, set_humanness_verdict
 from ..errors import AnthroError
-from ..extensions import set_humanness_features, set_humanness_verdict
 from ..turns.evidence import evidence_of
 from ..turns.features import ATTRIBUTION, CATEGORY, HUMANIZED, NOT_HUMANIZED, reading_of
 from ..turns.model import Evidence, Floats
+from ._order import must_follow, neighbours
+from ._visible import read_visible, visible_copy
 
 # An attribution makes a turn humanized whatever its style, unless the signal is a false one.
 ATTRIBUTION_DOUBT = 0.2
+LENGTH = 2**17
+_LOADING = Lock()
 
 
 @Language.factory(
     "humanness_textcat",
-    assigns=["doc.cats", "doc._.humanness"],
+    requires=["token.tag", "token.dep"],
+    assigns=["doc.cats", "doc._.humanness", "doc._.humanness_features"],
     default_config={
         "threshold": 0.5,
-        "model": {"@architectures": "anthro_spacy.TurnEnsemble.v1", "length": 2**17},
+        "model": {"@architectures": "anthro_spacy.TurnEnsemble.v1", "length": LENGTH},
     },
     default_score_weights={"humanness_macro_f": 1.0, "humanness_p": None, "humanness_r": None},
 )
 def make_humanness_textcat(
     nlp: Language, name: str, model: Model, threshold: float
 ) -> "HumannessTextcat":
-    return HumannessTextcat(nlp.vocab, model, name, threshold)
+    return HumannessTextcat(nlp, model, name, threshold)
 
 
 class HumannessTextcat(TrainablePipe):
-    """Sets `doc.cats["HUMANIZED"]`, and the score and label in `doc._.humanness`."""
+    """Sets the score and label in `doc._.humanness`. Until trained, it has the shipped weights."""
 
-    def __init__(self, vocab: Vocab, model: Model, name: str, threshold: float) -> None:
+    def __init__(self, nlp: Language, model: Model, name: str, threshold: float) -> None:
         if not 0 <= threshold <= 1:
             raise AnthroError(f"{name}: threshold is {threshold}. Use a number from 0 to 1.")
-        super().__init__(vocab, model, name)
+        super().__init__(nlp.vocab, model, name)
+        self.nlp = nlp
         # Not in `cfg`, where loading the weights would overwrite the caller's setting.
         self.threshold = threshold
 
@@ -53,7 +61,10 @@ class HumannessTextcat(TrainablePipe):
         return (CATEGORY,)
 
     def predict(self, docs: Iterable[Doc]) -> Floats:
-        return self.predict_evidence([evidence_of(doc, reading_of(doc)) for doc in docs])
+        must_follow(self.nlp, self, "token.dep")
+        must_follow(self.nlp, self, "doc._.humanness_features")
+        copies = [visible_copy(self.nlp, self, doc) for doc in docs]
+        return self.predict_evidence([evidence_of(copy, reading_of(copy)) for copy in copies])
 
     def predict_evidence(self, turns: Sequence[Evidence]) -> Floats:
         self._require_weights()
@@ -62,10 +73,14 @@ class HumannessTextcat(TrainablePipe):
         return numpy.where(attributes, 1 - (1 - scores) * ATTRIBUTION_DOUBT, scores)
 
     def set_annotations(self, docs: Iterable[Doc], scores: Floats) -> None:
+        others = chain(*neighbours(self.nlp, self))
+        shares_cats = any("doc.cats" in self.nlp.get_pipe_meta(name).assigns for name in others)
         for doc, score in zip(docs, scores.tolist(), strict=True):
             if doc._.humanness_features is None:
-                set_humanness_features(doc, *reading_of(doc))
-            doc.cats[CATEGORY] = score
+                set_humanness_features(doc, *read_visible(doc, visible_copy(self.nlp, self, doc)))
+            # Among a host's own categories, ours would change which is the top one.
+            if not shares_cats and doc.cats.keys() <= {CATEGORY}:
+                doc.cats[CATEGORY] = score
             set_humanness_verdict(
                 doc, score, HUMANIZED if score >= self.threshold else NOT_HUMANIZED
             )
@@ -73,9 +88,9 @@ class HumannessTextcat(TrainablePipe):
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
-        """Start from no knowledge. To keep the trained weights, use `nlp.resume_training()`."""
-        validate_get_examples(get_examples, "HumannessTextcat.initialize")
-        self.model.initialize()
+        """Start from no knowledge, if any example is labelled. `nlp.resume_training()` does not."""
+        if any(CATEGORY in example.reference.cats for example in get_examples()):
+            self.model.initialize()
 
     def update(
         self,
@@ -110,7 +125,7 @@ class HumannessTextcat(TrainablePipe):
         if not labelled:
             return {"humanness_macro_f": None, "humanness_p": None, "humanness_r": None}
         gold = {i for i, eg in enumerate(labelled) if eg.reference.cats[CATEGORY] >= 0.5}
-        scores = [eg.predicted.cats.get(CATEGORY, 0.0) for eg in labelled]
+        scores = [(eg.predicted._.humanness or {}).get("score") or 0.0 for eg in labelled]
         found = {i for i, score in enumerate(scores) if score >= self.threshold}
         everything = set(range(len(labelled)))
         humanized, other = PRFScore(), PRFScore()
@@ -124,23 +139,29 @@ class HumannessTextcat(TrainablePipe):
 
     # The model knows nothing of the vocabulary, which spaCy would store beside it.
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self._require_weights()
         super().to_disk(path, exclude=[*exclude, "vocab"])
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         return super().from_disk(path, exclude=[*exclude, "vocab"])
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        self._require_weights()
         return super().to_bytes(exclude=[*exclude, "vocab"])
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         return super().from_bytes(bytes_data, exclude=[*exclude, "vocab"])
 
     def _require_weights(self) -> None:
-        if not all(self.model.has_param(name) for name in self.model.param_names):
-            raise AnthroError(
-                f"{self.name} has no weights. Add the trained components with "
-                "anthro_spacy.add_to(nlp), or call nlp.initialize() and train it."
-            )
+        with _LOADING:
+            if all(self.model.has_param(name) for name in self.model.param_names):
+                return
+            if self.model.get_dim("length") != LENGTH:
+                raise AnthroError(
+                    f"{self.name} has no weights of this length. Call nlp.initialize() with "
+                    "labelled examples and train it, or leave `model` out of its config."
+                )
+            self.from_disk(PIPELINE_DIR / "humanness_textcat")
 
 
 def _labelled(examples: Iterable[Example], method: str) -> list[Example]:

@@ -3,15 +3,21 @@
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from ..annotations import get_mentions, set_mask
 from ..errors import AnthroError
-from ..extensions import get_mentions, set_mask
 from ..sentences import sentence_of, window_around
+from ._order import require_mentions
 
 STRATEGIES = ("minimal", "noun_chunk")
 SHOWN_CHARS = 600
 
 
-@Language.factory("minimal_masker", default_config={"strategy": "minimal"})
+@Language.factory(
+    "minimal_masker",
+    default_config={"strategy": "minimal"},
+    requires=["doc._.anthro_score"],
+    assigns=["doc._.anthro_score"],
+)
 def make_minimal_masker(nlp: Language, name: str, strategy: str) -> "MinimalMasker":
     return MinimalMasker(name, strategy)
 
@@ -26,6 +32,7 @@ class MinimalMasker:
         self.strategy = strategy
 
     def __call__(self, doc: Doc) -> Doc:
+        require_mentions(doc, self.name)
         mentions = get_mentions(doc)
         masks = _noun_chunks(doc, mentions) if self.strategy == "noun_chunk" else mentions
         for mention, mask in zip(mentions, masks, strict=True):

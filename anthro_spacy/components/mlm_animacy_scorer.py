@@ -8,11 +8,13 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
+from ..annotations import add_score, describe, get_mask, get_mentions
 from ..errors import AnthroError
-from ..extensions import add_score, get_mask, get_mentions
 from ..published.methods import METHODS, MaskedText
-from ..schema import ATYPICAL_ANIMACY
+from ..schema import ATYPICAL_ANIMACY, NAMED
 from ..sentences import neighbours_of, sentence_of, window_around
+from ..stored import mirror
+from ._order import require_mentions
 
 # More than 512 word pieces can hold, so this only bounds the cost of tokenizing.
 CONTEXT_CHARS = 4000
@@ -21,6 +23,8 @@ CONTEXT_CHARS = 4000
 @Language.factory(
     "mlm_animacy_scorer",
     default_config={"method": ATYPICAL_ANIMACY, "model": None, "batch_size": 32, "device": None},
+    requires=["doc._.anthro_score"],
+    assigns=["doc._.anthro_score", "span._.anthro_score"],
 )
 def make_mlm_animacy_scorer(
     nlp: Language, name: str, method: str, model: str | None, batch_size: int, device: str | None
@@ -55,20 +59,28 @@ class MlmAnimacyScorer(Pipe):
                 yield from docs
 
     def predict(self, docs: Sequence[Doc]) -> list[float]:
-        """The method's own score for each mention of each Doc, in order."""
+        """The method's own score for each named mention of each Doc, in order."""
         texts: list[MaskedText] = []
         for doc in docs:
-            if mentions := get_mentions(doc):
+            require_mentions(doc, self.name)
+            if mentions := _named(doc):
                 text = doc.text
                 texts += (_masked_text(get_mask(mention), text) for mention in mentions)
         return self.method.score(texts)
 
     def set_annotations(self, docs: Sequence[Doc], scores: Sequence[float]) -> None:
-        mentions = [mention for doc in docs for mention in get_mentions(doc)]
+        mentions = [mention for doc in docs for mention in _named(doc)]
         for mention, raw in zip(mentions, scores, strict=True):
             add_score(
                 mention, self.method.name, raw, self.method.scale(raw), self.method.label(raw)
             )
+        for doc in docs:
+            mirror(doc)
+
+
+def _named(doc: Doc) -> list[Span]:
+    """The papers score no pronouns or descriptions."""
+    return [span for span in get_mentions(doc) if describe(span).form == NAMED]
 
 
 def _masked_text(mask: Span, text: str) -> MaskedText:

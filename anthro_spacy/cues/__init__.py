@@ -2,7 +2,7 @@
 
 from spacy.tokens import Span
 
-from ..extensions import Cue
+from ..annotations import Cue
 from .links import ADJECTIVE, COMPARISON, GENITIVE, ROLE, VERB_OBJECT, VERB_SUBJECT
 from .negation import is_negated
 from .positions import ABSTRACT_ENDINGS

@@ -1,11 +1,11 @@
 """Keep the links whose words the cue lexicon lists, in a human sense."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from ..extensions import Cue
+from ..annotations import Cue
 from .forms import base_forms, hyphenated
 from .lexicon import (
     Phrase,
@@ -37,13 +37,13 @@ class Match(NamedTuple):
 class CueFinder:
     """The shipped lexicon, and the user's own words, which count in any structure."""
 
-    def __init__(self, extra_cues: Mapping[str, str]) -> None:
+    def __init__(self, extra_cues: Mapping[str, str], shipped: bool = True) -> None:
         extra = [
             (" ".join(_without_fillers(split_phrase(cue))), relation, category)
             for cue, category in extra_cues.items()
             for relation in (DOES, UNDERGOES, IS, ACTS_AS, HAS)
         ]
-        self.index = index_cues([*extra, *shipped_cues()])
+        self.index = index_cues([*extra, *(shipped_cues() if shipped else ())])
         unguarded = {cue for cue, _, _ in extra}
         self.guards = {key: v for key, v in shipped_guards().items() if key[1] not in unguarded}
         self.occupations = human_occupations() - unguarded
@@ -56,7 +56,7 @@ class CueFinder:
         for link in sorted(links, key=lambda link: link.structure != COMPARISON):
             if match := self._match(link, noun, links):
                 span = mention.doc[match.first.i : match.last.i + 1]
-                if not any(_overlap(span, other) for other in (mention, *(c.span for c in cues))):
+                if not any(overlap(span, other) for other in (mention, *(c.span for c in cues))):
                     negated = is_negated(link.word, noun)
                     cues.append(Cue(span, link.structure, match.category, negated, is_quoted(span)))
         return cues
@@ -148,5 +148,11 @@ def _end_of(phrase: Phrase, word: Word, relation: str) -> Word:
     return word
 
 
-def _overlap(one: Span, other: Span) -> bool:
+def refined(cues: Sequence[Cue], matched: Sequence[Cue]) -> list[Cue]:
+    """The network's cues, each as the matcher has it where both found the same words."""
+    best = [next((m for m in matched if overlap(m.span, cue.span)), cue) for cue in cues]
+    return list({(cue.span.start, cue.span.end): cue for cue in best}.values())
+
+
+def overlap(one: Span, other: Span) -> bool:
     return one.start < other.end and other.start < one.end

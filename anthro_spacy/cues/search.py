@@ -6,7 +6,6 @@ from .comparisons import comparisons
 from .links import ACTS_AS, ROLE, UNDERGOES, Link
 from .positions import RULES
 from .predicates import complement, modifiers, possession, roles_after, roles_after_as
-from .pronouns import pronouns_for
 from .referents import wider_phrases
 from .tree import Word
 
@@ -19,11 +18,10 @@ def find_links(mention: Word, is_role: Callable[[Word], bool] = lambda word: Fal
     if not mention.dep:
         return []
     phrases = list(wider_phrases(mention, is_role))
-    nouns = [*phrases, *pronouns_for(phrases)]
-    links = [link for noun in nouns if noun.dep in RULES for link in RULES[noun.dep](noun)]
+    links = [link for noun in phrases if noun.dep in RULES for link in RULES[noun.dep](noun)]
     links.extend(_descriptions(phrases))
     tied = {link.word for link in links if link.relation != UNDERGOES or not link.via}
-    links.extend(comparisons(mention, {word for word in (*nouns, *tied) if word}))
+    links.extend(comparisons(mention, {word for word in (*phrases, *tied) if word}))
     return [link for link in dict.fromkeys(links) if link.word and link.word is not mention]
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 import torch
@@ -14,10 +15,21 @@ T = TypeVar("T")
 # On a CPU a larger batch falls out of the cache and runs slower.
 CPU_BATCH_PIECES = 1024
 GPU_BATCH_PIECES = 16384
+_IMPORTED_IN = os.getpid()
 
-# OpenMP's thread pool does not survive a fork: a child that uses it hangs.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+@contextmanager
+def safe_after_fork() -> Iterator[None]:
+    """Use one thread in a forked child, where OpenMP's pool is gone and waiting on it hangs."""
+    threads = torch.get_num_threads()
+    is_needed = threads > 1 and os.getpid() != _IMPORTED_IN
+    if is_needed:
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        if is_needed:
+            torch.set_num_threads(threads)
 
 
 def resolve_device(name: str | None) -> torch.device:
@@ -35,12 +47,6 @@ def resolve_device(name: str | None) -> torch.device:
 
 def piece_budget(device: torch.device) -> int:
     return CPU_BATCH_PIECES if device.type == "cpu" else GPU_BATCH_PIECES
-
-
-def training_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 on a CPU that has it, where training runs about twice as fast."""
-    is_native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
-    return torch.autocast("cpu", torch.bfloat16, enabled=device.type == "cpu" and is_native())
 
 
 def batches_by_length(lengths: Sequence[int], size: int, pieces: int) -> Iterator[list[int]]:

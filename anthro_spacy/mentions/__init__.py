@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ..typography import PlainText
 from .context import MOST_FOR_PHRASE, Context
 from .definitions import defined_by, without_redefined
 from .lexicon import Kind
@@ -13,6 +14,7 @@ def may_hold_mention(text: str, extra_terms: Iterable[str] = ()) -> bool:
 
     This is the ruler's own search and scoring, with the parse assumed to be in each term's favour.
     """
+    text = PlainText(text).text
     hits = without_redefined(find_terms(text, tuple(extra_terms)), text)
     if any(hit.group.is_certain for hit in hits):
         return True

@@ -45,12 +45,16 @@ class Context:
         unrelated = "foreign" if hit.group.kind == Kind.NAME else None
         return (
             (HEAD_PRIOR if hit.group.prior is None else hit.group.prior)
-            + VOUCHED * (self._spelling(hit) in self._vouched)
+            + VOUCHED * self.is_vouched(hit)
             + sum(WEIGHTS[topic] for _, topic in evidence if topic != unrelated)
             + sum(WEIGHTS[topic] for _, topic in near_evidence if topic in DECISIVE)
             + OWN_WORD * (len(hit.group.towards & near) - len(hit.group.against & near))
             - min(max(len(passage) - FREE_WORDS, 0) / WORDS_PER_POINT, MOST_FOR_LENGTH)
         )
+
+    def is_vouched(self, hit: Hit) -> bool:
+        """Whether the text somewhere gives this name a version or a maker."""
+        return self._spelling(hit) in self._vouched
 
     def _around(self, hit: Hit, reach: int) -> tuple[set[str], set[tuple[str, str]]]:
         """The words within reach, and the evidence among them as (stem, topic)."""

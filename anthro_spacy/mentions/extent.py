@@ -12,6 +12,9 @@ LONGEST_WORD = 9
 LONGEST_OVERHANG = 40
 
 _CODE = re.compile(r"://|www\.|[@_=\\]|^[/.~-]|\.[a-z]{2,4}(?:/|$)")
+_CALLER = re.compile(r"[a-z][(\[]$|[a-z]\.$")
+_MEMBER = re.compile(r"\.[a-z_]|\([a-z]?(?:[,)]|$)")
+_DOMAIN_AS_NAME = re.compile(r"\.(?:ai|com|io)")
 _ADJECTIVE = re.compile(r"(?:ous|ful|less|ble|ive|[^m]ent|ant|like|ish|ly|ed|est|aware)$")
 _ACRONYM_IN_BRACKETS = re.compile(r"\([A-Z][\w-]*[A-Z]s?\)")
 
@@ -22,10 +25,23 @@ def tokens_at(doc: Doc, start: int, end: int) -> Span | None:
     if span is None:
         return None
     overhang = span.end_char - span.start_char - (end - start)
-    if overhang > LONGEST_OVERHANG or (overhang and _CODE.search(span.text)):
+    if overhang > LONGEST_OVERHANG or (overhang and _is_code(span, start, end)):
         return None
     closes = "(" in span[-1].text[1:] and doc[span.end : span.end + 1].text == ")"
     return doc[span.start : span.end + closes]
+
+
+def _is_code(span: Span, start: int, end: int) -> bool:
+    """'f(model)' and 'model.fit(x)', but not 'GPT-4V(ision)' or '_Claude.ai_'."""
+    text = span.text
+    before, after = text[: start - span.start_char], text[end - span.start_char :]
+    if (
+        _DOMAIN_AS_NAME.fullmatch(after.rstrip("_*"))
+        and not before.strip("_*")
+        and not text.islower()
+    ):
+        return False
+    return bool(_CODE.search(text.strip("_")) or _CALLER.search(before) or _MEMBER.match(after))
 
 
 def word_ending_at(doc: Doc, end: int) -> Span:

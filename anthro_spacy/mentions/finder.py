@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 
 from spacy.tokens import Doc, Span
 
+from ..annotations import Mention
+from ..typography import PlainText
 from .context import Context
 from .definitions import acronym_after, defined_by, without_redefined
 from .extent import tokens_at, with_modifiers, word_ending_at
@@ -17,6 +19,7 @@ from .terms import (
     entity_of,
     find_terms,
     is_covered,
+    most_telling,
     normalise,
     suffix_of,
     users_index,
@@ -31,16 +34,19 @@ _DEFINED = Group(Kind.NAME)
 class MentionFinder:
     """Reads one Doc. `hits` are all its terms, and `terms` the tokens of those that mean an AI."""
 
-    def __init__(self, doc: Doc, extra_terms: tuple[str, ...]) -> None:
+    def __init__(self, doc: Doc, extra_terms: tuple[str, ...], only_terms: bool = False) -> None:
         self.doc = doc
-        self.text = doc.text
+        self.plain = PlainText(doc.text)
+        self.text = self.plain.text
         self.hits = without_redefined(find_terms(self.text, extra_terms), self.text)
+        if only_terms:
+            self.hits = without_overlaps(users_index(extra_terms).scan(self.text), self.text)
         self.context = Context(self.text, self.hits)
         self.terms = self._in_ai_sense()
         self._add_names(self._defined_names())
 
-    def mentions(self, ignore_terms: tuple[str, ...]) -> list[tuple[Span, str]]:
-        """Each mention once, with its entity, in text order."""
+    def mentions(self, ignore_terms: tuple[str, ...]) -> list[Mention]:
+        """Each mention once, in text order."""
         ignored = list(users_index(ignore_terms).scan(self.text))
         ignored_entities = set(map(entity_of, ignore_terms))
         names = {term.end: term.start for hit, term in self.terms.items() if hit.group.is_specific}
@@ -53,20 +59,29 @@ class MentionFinder:
             while found and found[-1].end > mention.start:
                 mention = self.doc[min(found.pop().start, mention.start) : mention.end]
             found.append(mention)
-        named = [(mention, self.entity(mention)) for mention in found]
-        return [(mention, entity) for mention, entity in named if entity not in ignored_entities]
+        mentions = map(self._described, found)
+        return [mention for mention in mentions if mention.entity not in ignored_entities]
 
     def entity(self, span: Span) -> str:
         """The name that groups this span with other spellings: that of its most telling term."""
-        first = bisect_left(self.hits, span.start_char, key=lambda hit: hit.start)
-        last = bisect_right(self.hits, span.end_char, key=lambda hit: hit.term_end)
-        best = max(reversed(self.hits[first:last]), key=self._rank, default=None)
-        return normalise(span.text) if best is None else best.entity
+        best = most_telling(self._hits_in(span), self.text)
+        return normalise(PlainText(span.text).text) if best is None else best.entity
 
-    def _rank(self, hit: Hit) -> tuple[bool, ...]:
-        kind, stands_alone = hit.group.kind, not suffix_of(hit, self.text)
-        is_telling = hit.group.is_specific and kind != Kind.FIELD
-        return kind != Kind.HEAD, stands_alone, kind == Kind.NAME, is_telling
+    def _hits_in(self, span: Span) -> list[Hit]:
+        start, end = map(self.plain.from_source, (span.start_char, span.end_char))
+        first = bisect_left(self.hits, start, key=lambda hit: hit.start)
+        return self.hits[first : bisect_right(self.hits, end, key=lambda hit: hit.term_end)]
+
+    def _described(self, span: Span) -> Mention:
+        """Users' terms and certain terms bind. Theirs and products' names are hidden too."""
+        hits = [hit for hit in self._hits_in(span) if hit in self.terms]
+        names = [hit for hit in hits if hit.group.kind == Kind.NAME and hit.group is not _DEFINED]
+        hidden = any(hit.group.is_certain or self.context.is_vouched(hit) for hit in names)
+        binds = hidden or any(hit.group.is_certain and hit.group.kind == Kind.NOUN for hit in hits)
+        return Mention(span, self.entity(span), binds=binds, hidden=hidden)
+
+    def _tokens(self, start: int, end: int) -> Span | None:
+        return tokens_at(self.doc, *self.plain.in_source(start, end))
 
     def _in_ai_sense(self) -> dict[Hit, Span]:
         terms: dict[Hit, Span] = {}
@@ -75,7 +90,7 @@ class MentionFinder:
             modified = modifier is not None and self._modifies(modifier, hit)
             if hit.group.kind == Kind.HEAD and not modified:
                 continue
-            term = tokens_at(self.doc, hit.start, hit.end)
+            term = self._tokens(hit.start, hit.end)
             if term is None or (hit.group.kind == Kind.HEAD and term[-1].pos_ == "VERB"):
                 continue
             if (modified and term[-1].pos_ != "VERB") or means_ai(hit, term, self.context):
@@ -100,7 +115,7 @@ class MentionFinder:
                 names := defined_by(hit, self.text)
             ):
                 is_system = hit in self.terms or self.context.score(hit) > 0
-                term = tokens_at(self.doc, hit.start, hit.end)
+                term = self._tokens(hit.start, hit.end)
                 if is_system and term and heads_its_phrase(term):
                     defined.update(names)
         known = {self.text[h.start : h.end].removesuffix("s") for h in self.terms}
@@ -111,20 +126,20 @@ class MentionFinder:
         added = without_overlaps(index.scan(self.text), self.text)
         kept = [hit for hit in self.hits if not is_covered(hit, added)]
         self.hits = sorted([*added, *kept], key=lambda hit: hit.start)
-        terms = {**self.terms, **{hit: tokens_at(self.doc, hit.start, hit.end) for hit in added}}
+        terms = {**self.terms, **{hit: self._tokens(hit.start, hit.end) for hit in added}}
         self.terms = {hit: term for hit in self.hits if (term := terms.get(hit))}
 
     def _mention(self, hit: Hit, term: Span, names: dict[int, int]) -> Span | None:
         if suffix := suffix_of(hit, self.text):
             # 'An [AI-powered] tutor' is a system, and 'AI-generated text' is none.
-            joined = tokens_at(self.doc, hit.start, suffix.end())
+            joined = self._tokens(hit.start, suffix.end())
             is_built_on = hit.group.is_specific and suffix[1].lower() in words("built_on")
             return joined if joined and is_built_on and has_role(joined) else None
         start = word_ending_at(self.doc, term.start + 1).start
         if start < term.start and self.doc[start].lower_ in words("prefixes"):
             return None
         acronym = acronym_after(hit, self.text)
-        brackets = tokens_at(self.doc, acronym.start(1), acronym.end()) if acronym else None
+        brackets = self._tokens(acronym.start(1), acronym.end()) if acronym else None
         if self._is_bracketed_after_term(hit):
             return None
         mention = self.doc[start : (brackets or term).end]

@@ -105,6 +105,22 @@ def entity_of(term: str) -> str:
     return normalise(term)
 
 
+def most_telling(hits: Iterable[Hit], text: str) -> Hit | None:
+    """The term that says best which AI a phrase names. Of equals, the last."""
+
+    def rank(hit: Hit) -> tuple[bool, ...]:
+        kind, stands_alone = hit.group.kind, not suffix_of(hit, text)
+        is_telling = hit.group.is_specific and kind != Kind.FIELD
+        return kind != Kind.HEAD, stands_alone, kind == Kind.NAME, is_telling
+
+    return max(reversed(list(hits)), key=rank, default=None)
+
+
+def entity_in(phrase: str) -> str:
+    best = most_telling(find_terms(phrase), phrase)
+    return normalise(phrase) if best is None else best.entity
+
+
 @lru_cache(maxsize=32)
 def users_index(terms: tuple[str, ...]) -> TermIndex:
     """A user's terms. They match in any case, short acronyms apart, and in either number."""

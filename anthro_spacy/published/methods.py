@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 import torch
 from torch import Tensor
 
-from ..encoder.runtime import resolve_device
+from ..encoder.runtime import resolve_device, safe_after_fork
 from ..errors import AnthroError
 from ..schema import (
     ANTHROPOMORPHIC,
@@ -53,11 +53,13 @@ class Method(ABC):
         """Each text's score on the method's own scale."""
         if not texts:
             return []
-        lm = load_masked_lm(self.model, resolve_device(self.device))
+        with safe_after_fork():
+            lm = load_masked_lm(self.model, resolve_device(self.device))
         rows = [self._row(lm, text) for text in texts]
         scores = torch.empty(len(rows), dtype=torch.float64)
-        for indices, logits in lm.logits(rows, self.batch_size, self._needed_ids(lm)):
-            scores[indices] = self._from_logits(lm, logits.double())
+        with safe_after_fork():
+            for indices, logits in lm.logits(rows, self.batch_size, self._needed_ids(lm)):
+                scores[indices] = self._from_logits(lm, logits.double())
         return scores.tolist()
 
     def _needed_ids(self, lm: MaskedLM) -> list[int] | None:

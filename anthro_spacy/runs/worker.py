@@ -60,6 +60,11 @@ def docs_with_mentions(
 
     terms = nlp.get_pipe_config("ai_entity_ruler")["extra_terms"]
     wanted = [may_hold_mention(text, terms) for text in texts]
+    if not settings.only_terms:
+        classifier: Any = nlp.get_pipe("anthro_classifier")
+        others = [text for text, is_wanted in zip(texts, wanted, strict=True) if not is_wanted]
+        found = iter(classifier.finds_any(others))
+        wanted = [is_wanted or next(found) for is_wanted in wanted]
     docs = iter(nlp.pipe(text for text, is_wanted in zip(texts, wanted, strict=True) if is_wanted))
     return (next(docs) if is_wanted else None for is_wanted in wanted)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..extensions import Signal
+from ..annotations import Signal
 from .attribution import find_attributions
 from .disclosure import find_disclosures
 from .modals import is_plain_modal

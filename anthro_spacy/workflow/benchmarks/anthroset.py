@@ -6,8 +6,8 @@ from spacy.language import Language
 
 from ..datasets.anthroset import POSITIVE, AnthroSetRow, read_rows
 from ..datasets.overlap import near_copies
+from ..datasets.passages import read_pool, read_written_mentions
 from ..datasets.splits import OPEN, TEST
-from ..training.mention_corpus import read_pool, read_written
 from . import anthroset_ours as ours
 from . import anthroset_published as published
 from .found import is_positive
@@ -22,9 +22,6 @@ def evaluate(nlp: Language, data: Path, with_published: bool = True) -> list[Tab
         "ours, span given": {r: is_positive(m) for r, m in ours.score_given(nlp, rows).items()},
         "ours, from raw text": {row: is_positive(mention) for row, mention in found.items()},
     }
-    if with_published:
-        slow = ours.score_without_exits(nlp, rows).items()
-        systems["ours, span given, no early exit"] = {row: is_positive(m) for row, m in slow}
     for run in runs:
         if run.masking == "minimal":
             labels = zip(rows, run.labels(rows), strict=True)
@@ -45,5 +42,5 @@ def evaluate(nlp: Language, data: Path, with_published: bool = True) -> list[Tab
 
 
 def _seen_in_training(rows: list[AnthroSetRow], data: Path) -> set[str]:
-    trained = (row.text for row in (*read_pool(data), *read_written()))
+    trained = (row.text for row in (*read_pool(data), *read_written_mentions()))
     return near_copies((row.sentence for row in rows), trained)

@@ -2,34 +2,24 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 from spacy.language import Language
 
-from ...classifier.network import NEVER_EXIT
 from ..datasets.anthroset import POSITIVE, POSITIVE_ONLY, TWO_CLASS, UNDECIDED, AnthroSetRow
 from .found import Mention, overlapping
 from .intervals import macro_f1, with_interval
 from .tables import Cell, Table
 
 GUIDANCE = (
-    "The open rows were never trained on, but they guided our rules and choices, so they "
-    "flatter us. Test rows guided nothing. Intervals are 95%, from resampling rows."
+    "The open rows are a development set: never trained on, but they guided our rules and "
+    "choices, so they flatter us. Test rows guided nothing. Intervals are 95%, from resampling."
 )
 
 
 def score_given(nlp: Language, rows: Sequence[AnthroSetRow]) -> dict[AnthroSetRow, Mention]:
     docs = nlp.pipe(row.given_doc(nlp) for row in rows)
     return {row: doc._.anthro_score[0] for row, doc in zip(rows, docs, strict=True)}
-
-
-def score_without_exits(nlp: Language, rows: Sequence[AnthroSetRow]) -> dict[AnthroSetRow, Mention]:
-    """Shows what the early exits cost in accuracy."""
-    classifier: Any = nlp.get_pipe("anthro_classifier")
-    with patch.dict(classifier.model.attrs, exit_above=NEVER_EXIT):
-        return score_given(nlp, rows)
 
 
 def score_raw(nlp: Language, rows: Sequence[AnthroSetRow]) -> dict[AnthroSetRow, Mention | None]:

@@ -11,11 +11,13 @@ from spacy.language import Language
 
 from ...classifier.labelled import Marked, parse_marked
 from ...schema import ANTHROPOMORPHIC, INCONCLUSIVE, NOT_ANTHROPOMORPHIC
+from ..datasets.splits import bucket
 from .found import Mention, is_positive, overlapping
 from .intervals import macro_f1, with_interval
 from .tables import Cell, Table
 
 CASES = Path("corpus/cases/mentions.jsonl")
+NO_AI_TEST_PERCENT = 50
 OTHER_NAMES = ("ChatGPT", "Claude", "GPT-4", "Llama 3")
 
 
@@ -54,7 +56,7 @@ def evaluate(nlp: Language, path: Path = CASES) -> list[Table]:
         _share("pairs in the right order", _pairs(clear), lambda pair: pair[0] > pair[1]),
         _share("label stays under another name", _renamed(nlp, clear), lambda same: same),
     ]
-    note = "Model-written and model-labelled; never trained on, but measured during development."
+    note = "Model-written, model-labelled and easy. Never trained on, but measured in development."
     return [Table("cases_mentions", "Our cases: mentions, from raw text", measures, note)]
 
 
@@ -113,8 +115,16 @@ def _renamed(nlp: Language, clear: Sequence[Case]) -> list[bool]:
 
 
 def evaluate_no_ai(nlp: Language, path: Path) -> Table:
-    """How often a mention is found in paragraphs on other subjects."""
+    """How often we find something in paragraphs on other subjects. None of these is trained on."""
     rows: list[Any] = list(srsly.read_jsonl(path))
-    found = [bool(doc._.anthro_score) for doc in nlp.pipe(row["text"] for row in rows)]
-    measures = [_share("paragraphs with a mention", found, bool)]
-    return Table("no_ai", f"Text that is not about AI ({path.name})", measures)
+    texts = [row["text"] for row in rows if bucket(row["id"]) < NO_AI_TEST_PERCENT]
+    found = [doc._.anthro_score for doc in nlp.pipe(texts)]
+    measures = [
+        _share("paragraphs with a mention", found, bool),
+        _share("paragraphs with a finding", found, lambda ms: any(map(_is_finding, ms))),
+    ]
+    return Table("no_ai", f"Text that is not about AI ({path.name}, held-out half)", measures)
+
+
+def _is_finding(mention: Mention) -> bool:
+    return mention["label"] == ANTHROPOMORPHIC

@@ -9,23 +9,18 @@ from sklearn.linear_model import LogisticRegression
 from spacy.tokens import DocBin
 
 from ...about import PIPELINE_DIR
-from ...classifier.labelled import label_shares
-from ...classifier.network import torch_modules
+from ...classifier.labelled import labelled_mentions
 from ...classifier.verdicts import Calibration, log_odds
-from ...encoder.weights import round_to_int8
-from ...extensions import get_mentions
 from ...schema import ANTHROPOMORPHIC, INCONCLUSIVE, LABELS
 from ..steps import run_step
 
 NAME = "anthro_classifier"
-# Chosen on model-labelled findings in real text. That is mostly plain, so a finding needs more
-# than the decision line, and more again without the matcher's word for it.
-BAND = (0.4, 0.75)
-UNCONFIRMED_FROM = 0.95
-# Under half, as the people who labelled AnthroSet's open rows call most such wording plain.
+# Chosen on the development passages. Real text is mostly plain, so a finding needs more than
+# the decision line.
+BAND = (0.3, 0.6)
+MENTION_THRESHOLD = 0.5
+# Under half: the people who labelled AnthroSet call most such wording plain.
 UNCLEAR_COUNTS = 1 / 3
-# How sure an early head must be that a mention is plain. Higher is slower and misses less.
-EXIT_ABOVE = 0.85
 
 
 def calibrate(odds: np.ndarray, shares: np.ndarray) -> Calibration:
@@ -38,17 +33,18 @@ def calibrate(odds: np.ndarray, shares: np.ndarray) -> Calibration:
         sample_weight=np.concatenate([target, 1 - target]),
     )
     slope, intercept = round(platt.coef_.item(), 3), round(platt.intercept_.item(), 3)
-    return Calibration(slope, intercept, BAND, UNCONFIRMED_FROM)
+    return Calibration(slope, intercept, BAND, MENTION_THRESHOLD)
 
 
 def main(trained: Path, dev: Path, output: Path = PIPELINE_DIR / NAME) -> None:
     nlp = spacy.load(trained)
     classifier: Any = nlp.get_pipe(NAME)
-    round_to_int8(torch_modules(classifier.model))
-    classifier.model.attrs["exit_above"] = EXIT_ABOVE
+    classifier.model.round()
     docs = list(DocBin().from_disk(dev).get_docs(nlp.vocab))
-    odds = np.array([log_odds(prediction) for prediction in classifier.predict(docs)])
-    shares = np.array([label_shares(mention) for doc in docs for mention in get_mentions(doc)])
+    odds = np.array(
+        [log_odds(prediction) for doc in classifier.predict(docs) for _, prediction in doc]
+    )
+    shares = np.array([mention.shares for doc in docs for mention in labelled_mentions(doc)])
     classifier.calibration = calibrate(odds, shares)
     classifier.to_disk(output)
     print(f"Saved to {output}, with {classifier.calibration}")

@@ -1,0 +1,100 @@
+"""Find and judge the mentions of Docs, in passages or, with older weights, in sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from spacy.tokens import Doc
+from spacy.util import registry
+
+from ..annotations import Mention, describe, get_mentions, has_given_mentions, ruler_settings
+from ..encoder.network import Network
+from ..mentions.combining import combine, resolve, unignored, with_aliases
+from ..sentences import sentence_of, window_around
+from ..stored import offsets_of
+from .heads import Heads
+from .reading import Prediction, Reading, read
+from .windows import Offsets, Window, passage_windows, sentence_window
+
+MAX_PIECES = 256
+# More than the network reads, so this only bounds the cost of tokenizing.
+CHARS_PER_PIECE = 8
+
+Judged = list[tuple[Mention, Prediction]]
+
+
+@registry.architectures("anthro_spacy.MentionClassifier.v1")
+def build_mention_classifier(name: str, max_pieces: int | None = None) -> Network:
+    """`name` is the Hugging Face encoder that training starts from.
+
+    `max_pieces` is the size of a window. Without it, that is as the weights were trained.
+    """
+    sizes = {"configured_pieces": max_pieces, "max_pieces": max_pieces or MAX_PIECES}
+    return Network(name, Heads, reads_passages=True, **sizes)
+
+
+def read_docs(network: Network, docs: Sequence[Doc], threshold: float) -> Iterator[Judged]:
+    if not network.attrs["reads_passages"]:
+        yield from _read_sentences(network, docs)
+        return
+    known = [_known_mentions(doc) for doc in docs]
+    windows = [_windows(network, *pair) for pair in zip(docs, known, strict=True)]
+    for doc, mentions, reading in zip(docs, known, read(network, windows), strict=True):
+        if _is_fixed(doc):
+            predictions = reading.judge([offsets_of(mention.span) for mention in mentions])
+            yield list(zip(mentions, predictions, strict=True))
+        else:
+            yield _find_and_judge(doc, mentions, reading, threshold)
+
+
+def finds_any(network: Network, texts: Sequence[str], threshold: float) -> list[bool]:
+    """Whether the network sees an AI in each text, given that the ruler sees none."""
+    if not network.attrs["reads_passages"]:
+        return [False] * len(texts)
+    size = network.attrs["max_pieces"]
+    windows = [passage_windows(network.tokenizer, text, (), size) for text in texts]
+    return [bool(reading.find(threshold)) for reading in read(network, windows)]
+
+
+def _is_fixed(doc: Doc) -> bool:
+    return has_given_mentions(doc) or bool(ruler_settings(doc).get("only_terms"))
+
+
+def _known_mentions(doc: Doc) -> list[Mention]:
+    mentions = [describe(span) for span in get_mentions(doc)]
+    return [m._replace(hidden=True) for m in mentions] if _is_fixed(doc) else mentions
+
+
+def _windows(network: Network, doc: Doc, mentions: Sequence[Mention]) -> list[Window]:
+    if _is_fixed(doc) and not mentions:
+        return []
+    hidden: list[Offsets] = []
+    for start, end in (offsets_of(mention.span) for mention in mentions if mention.hidden):
+        # Given spans may overlap, and then share one placeholder.
+        if hidden and start < hidden[-1][1]:
+            hidden[-1] = hidden[-1][0], max(end, hidden[-1][1])
+        else:
+            hidden.append((start, end))
+    return passage_windows(network.tokenizer, doc.text, hidden, network.attrs["max_pieces"])
+
+
+def _find_and_judge(doc: Doc, ruled: list[Mention], reading: Reading, threshold: float) -> Judged:
+    settings = ruler_settings(doc)
+    mentions = combine(doc, ruled, (found[:3] for found in reading.find(threshold)))
+    predictions = reading.judge([offsets_of(mention.span) for mention in mentions])
+    mentions = with_aliases(mentions, settings.get("aliases", {}))
+    mentions = resolve(mentions, [prediction.antecedent for prediction in predictions])
+    kept = unignored(doc, mentions, settings.get("ignore_terms", ()))
+    return [(m, p) for m, p, keep in zip(mentions, predictions, kept, strict=True) if keep]
+
+
+def _read_sentences(network: Network, docs: Sequence[Doc]) -> Iterator[Judged]:
+    """Each mention that the ruler found, hidden and alone in its sentence."""
+    size = network.attrs["max_pieces"]
+    for doc in docs:
+        spans, text = get_mentions(doc), doc.text
+        sentences = [window_around(s, sentence_of(s), CHARS_PER_PIECE * size) for s in spans]
+        windows = [
+            [sentence_window(network.tokenizer, text, sentence, offsets_of(span), size)]
+            for span, sentence in zip(spans, sentences, strict=True)
+        ]
+        readings = zip(spans, read(network, windows), strict=True)
+        yield [(describe(span), reading.judge([offsets_of(span)])[0]) for span, reading in readings]
