@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..readers import ReadOptions, Record
-from ..readers.detect import detect
 from ..readers.documents.prose import Passage
+from ..readers.registry import format_of
 from ..readers.source import open_source
 from .findings import Change, Edit, Position, edited
 
@@ -37,7 +37,7 @@ def format_name(path: str, options: ReadOptions) -> str | None:
     if not os.path.isfile(path):
         return None
     with open_source(path, options, lambda problem: None) as source:
-        return detect(source)
+        return format_of(source).name
 
 
 class Positions:

@@ -9,14 +9,15 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import PurePath
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from ..errors import AnthroError
-from .encoding import WINDOWS_FALLBACK, choose_encoding
+from .encoding import encoding_of
+from .failures import describe
 from .limits import MAX_PARSE_CHARS, PACKING_CHECKED_FROM_BYTES, TOO_LONG, check_packing
 from .record import OnProblem, Problem, ProblemKind, ReadOptions
 from .values import valid_text
@@ -24,20 +25,27 @@ from .values import valid_text
 STDIN = "-"
 HEAD_BYTES = 1 << 17
 
-
-class NothingToReadError(AnthroError):
-    """The file is sound, but we cannot tell what text it holds. In a folder it is passed over."""
+T = TypeVar("T")
 
 
 class Source:
     """Reads from the start each time it is asked, so a format can be recognised and then read."""
 
     def __init__(
-        self, name: str, file: IO[bytes], options: ReadOptions, on_problem: OnProblem
+        self,
+        name: str,
+        file: IO[bytes],
+        options: ReadOptions,
+        on_problem: OnProblem,
+        done: set[str],
     ) -> None:
         self.name = name
+        # The real paths of the files that this call has read, as one document may include another.
+        self.done = done
+        self._kept: dict[Callable[[Source], Any], Any] = {}
         self.options = options
         self.on_problem = on_problem
+        self.has_lost = False
         self._file = file
         self._gzipped = file.read(2) == b"\x1f\x8b"
         self.suffix = suffix_of(name)
@@ -45,11 +53,14 @@ class Source:
         self.head = stream.read(HEAD_BYTES)
         if self._gzipped:
             # Unpacking is far quicker than parsing, so go on to where a bomb gives itself away.
-            for _ in range(PACKING_CHECKED_FROM_BYTES // HEAD_BYTES + 1):
-                stream.read(HEAD_BYTES)
+            with suppress(_DamagedGzipError):
+                for _ in range(PACKING_CHECKED_FROM_BYTES // HEAD_BYTES + 1):
+                    stream.read(HEAD_BYTES)
 
     def report(self, line: int | None, message: str, kind: ProblemKind = "broken") -> None:
-        self.on_problem(Problem(self.name, line, valid_text(message), kind))
+        problem = Problem(self.name, line, valid_text(message), kind)
+        self.has_lost |= problem.is_loss
+        self.on_problem(problem)
 
     def require(self, module: str, package: str) -> Any:
         """Import a parser that only some formats need."""
@@ -58,15 +69,36 @@ class Source:
         except ImportError as error:
             raise AnthroError(
                 f"{self.name}: reading this file needs {package}. "
-                f"Run `pip install {package}`, or install en_anthro[formats]."
+                f'Run `pip install "{package}"`, or install en_anthro[formats].'
             ) from error
 
+    def once(self, parse: "Callable[[Source], T]") -> T:
+        """What `parse` makes of this file, which recognising it and reading it both need."""
+        if parse not in self._kept:
+            self._kept[parse] = parse(self)
+        kept: T = self._kept[parse]
+        return kept
+
+    @property
+    def is_empty(self) -> bool:
+        return len(self.head) < HEAD_BYTES and not self.head.strip(b" \t\r\n\xef\xbb\xbf")
+
     @cached_property
+    def known_encoding(self) -> str | None:
+        """None if the bytes are no text that we can tell."""
+        return encoding_of(self.name, self._telling_bytes(), self.options.encoding)
+
+    @property
     def encoding(self) -> str:
-        encoding, doubtful = choose_encoding(self.name, self.head, self.options.encoding)
-        if doubtful:
-            self.report(None, f"read as {encoding}, a guess. Name another with --encoding.", "note")
-        return encoding
+        return self.known_encoding or "utf-8"
+
+    @cached_property
+    def archive_names(self) -> list[str]:
+        """The members of a ZIP file, and none for any other."""
+        if not self.head.startswith(b"PK\x03\x04"):
+            return []
+        with self.seekable() as file, self.parsing("a Word or Excel file"):
+            return zipfile.ZipFile(file).namelist()
 
     @cached_property
     def opening(self) -> str:
@@ -79,9 +111,13 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines. One that is past the limit is reported and left out."""
-        text, number = self.text(), 0
+        text, number, is_sound = self.text(), 0, True
         while line := text.readline(MAX_PARSE_CHARS + 1):
             number += 1
+            if is_sound and "\ufffd" in line:
+                is_sound = False
+                message = f"a character here is not {self.encoding}. See --encoding."
+                self.report(number, message, "note")
             if len(line) <= MAX_PARSE_CHARS:
                 # Files joined with `cat` have a byte-order mark at each seam.
                 yield number, line.removeprefix("\ufeff")
@@ -90,10 +126,13 @@ class Source:
             while line and not line.endswith("\n"):
                 line = text.readline(HEAD_BYTES)
 
-    def document(self) -> str:
-        text = self.text().read(MAX_PARSE_CHARS + 1)
-        if len(text) > MAX_PARSE_CHARS:
-            raise AnthroError(f"{self.name}: the document is {TOO_LONG}. Split it into parts.")
+    def document(self, limit: int = MAX_PARSE_CHARS) -> str:
+        text = self.text().read(limit + 1)
+        if len(text) > limit:
+            raise AnthroError(
+                f"{self.name}: the document is longer than the limit of {limit:,} characters. "
+                "Split it into parts."
+            )
         return valid_text(text)
 
     @contextmanager
@@ -135,6 +174,22 @@ class Source:
         for part in parts:
             check_packing(self.name, part.compress_size, part.file_size)
 
+    def _telling_bytes(self) -> bytes:
+        """The first stretch that is not plain ASCII, ending on a whole character."""
+        sample = self.head
+        if sample.isascii() and b"\0" not in sample and len(sample) == HEAD_BYTES:
+            stream = self._bytes()
+            chunk = b""
+            with suppress(_DamagedGzipError):
+                while (chunk := stream.read(HEAD_BYTES)) and chunk.isascii():
+                    pass
+                chunk += stream.read(HEAD_BYTES)
+            sample = chunk or sample
+        if len(sample) < HEAD_BYTES:
+            return sample
+        ends = range(len(sample) // 4 * 4, 0, -4)
+        return sample[: next((end for end in ends if sample[end - 4 : end].isascii()), None)]
+
     def _bytes(self) -> IO[bytes]:
         self._file.seek(0)
         if self._gzipped:
@@ -142,9 +197,11 @@ class Source:
         return self._file
 
     def _text(self, stream: IO[bytes]) -> IO[str]:
-        if self.encoding.startswith("utf-8"):
-            return _TextView(stream, "utf-8-sig", WINDOWS_FALLBACK)
         return _TextView(stream, self.encoding, "replace")
+
+
+class _DamagedGzipError(AnthroError):
+    """A look ahead ignores it, so that the records before the damage are still read."""
 
 
 class _TextView(io.TextIOWrapper):
@@ -165,7 +222,7 @@ class _Gunzipped(io.RawIOBase):
         try:
             count = self._gzip.readinto1(buffer)
         except (OSError, EOFError, zlib.error) as error:
-            raise AnthroError(
+            raise _DamagedGzipError(
                 f"{self._name}: the gzip file is damaged or cut short ({error})."
             ) from error
         check_packing(self._name, self._file.tell(), self._gzip.tell())
@@ -174,10 +231,6 @@ class _Gunzipped(io.RawIOBase):
 
 def suffix_of(name: str) -> str:
     return PurePath(name.lower().removesuffix(".gz")).suffix
-
-
-def describe(error: Exception) -> str:
-    return " ".join(str(error).split())[:200] or type(error).__name__
 
 
 @contextmanager
@@ -189,7 +242,9 @@ def _spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def open_source(path: str, options: ReadOptions, on_problem: OnProblem) -> Iterator[Source]:
+def open_source(
+    path: str, options: ReadOptions, on_problem: OnProblem, done: set[str] | None = None
+) -> Iterator[Source]:
     name = valid_text(path)
     with ExitStack() as stack:
         try:
@@ -198,7 +253,8 @@ def open_source(path: str, options: ReadOptions, on_problem: OnProblem) -> Itera
             )
             if path == STDIN or not os.path.isfile(path):
                 file = stack.enter_context(_spooled(file))
-            source = Source(name, file, options, on_problem)
+            source = Source(name, file, options, on_problem, set() if done is None else done)
         except OSError as error:
             raise AnthroError(f"{name}: cannot be read: {error.strerror or error}.") from error
+        source.done.add(os.path.realpath(path))
         yield source

@@ -84,3 +84,55 @@ def test_pubmed(read):
     fields = result.records[0].fields
     assert (fields["authors"], fields["venue"]) == ("Ash A; Elm B", "Journal of Routes")
     assert result.reported == [("no_text", 12)]
+
+
+def test_endnote(read):
+    result = read("%0 Journal Article\n%T Routes\n%D 2020\n%X The planner\nhopes.\n%R 10.1/a\n")
+    assert summary(result) == [("10.1/a", "The planner hopes.", 2020, 1)]
+
+
+def test_pubmeds_doi(read):
+    (record,) = read("PMID- 1\nAB  - It hopes.\nAID - S01 [pii]\nAID - 10.1/A [doi]\n").records
+    assert record.doi == "10.1/a"
+
+
+PUBMED_XML = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE PubmedArticleSet PUBLIC "-//NLM//DTD PubMedArticle//EN" "pubmed.dtd">
+<PubmedArticleSet>
+<PubmedArticle><MedlineCitation><PMID>1</PMID><DateRevised><Year>2025</Year></DateRevised>
+ <Article><Journal><JournalIssue><PubDate><MedlineDate>1998 Dec-1999 Jan</MedlineDate></PubDate>
+ </JournalIssue></Journal><Abstract>
+ <AbstractText Label="AIM">It smells CO<sub>2</sub>.</AbstractText>
+ <AbstractText>Caf&#xe9; &lt; bar.</AbstractText><CopyrightInformation>Us.</CopyrightInformation>
+ </Abstract></Article></MedlineCitation><PubmedData><ReferenceList><Reference><ArticleIdList>
+ <ArticleId IdType="doi">10.1/cited</ArticleId></ArticleIdList></Reference></ReferenceList>
+ <ArticleIdList><ArticleId IdType="doi">10.1/own</ArticleId></ArticleIdList></PubmedData>
+</PubmedArticle>
+<PubmedBookArticle><BookDocument><PMID>2</PMID><Book><PubDate><Year>2010</Year></PubDate></Book>
+ <Abstract><AbstractText>It reads.</AbstractText></Abstract></BookDocument></PubmedBookArticle>
+</PubmedArticleSet>
+"""
+
+
+def test_pubmed_xml(read):
+    result = read(PUBMED_XML)
+    assert summary(result) == [
+        ("1", "It smells CO2. Café < bar.", 1998, 4),
+        ("2", "It reads.", 2010, 13),
+    ]
+    assert (result.records[0].doi, result.problems) == ("10.1/own", [])
+
+
+def test_pubmed_xml_joined_and_cut_short(read):
+    result = read(PUBMED_XML + PUBMED_XML.partition("It reads")[0])
+    assert ([r.id for r in result.records], result.reported) == (
+        ["1", "2", "1"],
+        [("unread_file", 29)],
+    )
+
+
+def test_pubmed_xml_expands_no_entities(read):
+    declared = PUBMED_XML.replace('"pubmed.dtd">', '"p" [<!ENTITY a "b">]>').replace("CO", "&a;")
+    result = read(declared)
+    assert (result.records, result.reported) == ([], [("unread_file", 2)])

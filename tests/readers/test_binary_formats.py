@@ -9,11 +9,13 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from PIL import Image
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from anthro_spacy.errors import AnthroError
+from anthro_spacy.readers import read_records, read_table
 
 
 def archive(parts):
@@ -60,6 +62,9 @@ def parquet(rows, **settings):
     return out.getvalue()
 
 
+SCAN = "a picture of a page"
+
+
 def pdf(*pages, **settings):
     out = io.BytesIO()
     # Unlike the standard fonts, this one has ligatures.
@@ -68,6 +73,9 @@ def pdf(*pages, **settings):
     for lines in pages:
         canvas.setFont("Vera", 10)
         for index, line in enumerate(lines):
+            if line == SCAN:
+                canvas.drawInlineImage(Image.new("L", (8, 8)), 0, 0, 590, 840)
+                continue
             canvas.drawString(50, 800 - 15 * index, line)
         canvas.showPage()
     canvas.save()
@@ -210,5 +218,74 @@ def test_unreadable_files(read, content, message):
 
 def test_a_missing_parser_says_what_to_install(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdf", None)
-    with pytest.raises(AnthroError, match=r"pip install pypdf.*en_anthro\[formats\]"):
+    with pytest.raises(AnthroError, match=r"pip install .pypdf.*en_anthro\[formats\]"):
         read(pdf(["Text."]))
+
+
+def test_the_advice_for_bibtexparser_1_upgrades_it(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "bibtexparser.model", None)
+    with pytest.raises(AnthroError, match='pip install "bibtexparser>=2"'):
+        read("@misc{k, abstract = {Words.}}")
+
+
+def test_scanned_pages_are_lost_and_blank_ones_are_not(read):
+    result = read(pdf(["It boils."], [SCAN], [], [SCAN, "Downloaded from the library"]))
+    assert result.texts[0] == "It boils."
+    assert result.reported == [("broken", 2), ("broken", 4)]
+
+
+def test_sheets_with_one_header_are_all_read(tmp_path):
+    sheets = {name: [["no", "blurb"], [1, f"Model {name} reads each letter."]] for name in "AB"}
+    path = tmp_path / "a.xlsx"
+    path.write_bytes(workbook(**sheets, Notes=NOTES))
+    problems = []
+    assert [r.fields["sheet"] for r in read_records(path, on_problem=problems.append)] == ["A", "B"]
+    assert [problem.kind for problem in problems] == ["note"]
+    assert len(list(read_table(path))) == 2
+
+
+def test_a_table_of_text_on_an_unread_sheet_is_a_loss(read):
+    other = [["who", "said"], ["Ann", "The model reads each letter."]]
+    result = read(workbook(Papers=PAPERS, More=other, Empty=[["ID", "Abstract"], [4, None]]))
+    assert len(result.records) == 3
+    assert [p.message for p in result.problems if p.is_loss] == [
+        "sheet More is not read. Name it with --sheet."
+    ]
+
+
+def repeated(text, times):
+    return pa.DictionaryArray.from_arrays([0] * times, [text])
+
+
+def packed(column):
+    out = io.BytesIO()
+    pq.write_table(pa.table({"text": column}), out, compression="zstd", store_schema=False)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_parquet_bomb_is_refused(read, nested):
+    column = repeated("word " * 200_000, 200)
+    with pytest.raises(AnthroError, match="500 times its size"):
+        read(packed(pa.ListArray.from_arrays([0, 200], column) if nested else column))
+
+
+def test_short_rows_may_repeat_in_parquet(read):
+    assert len(read(packed(repeated("The model reads it. " * 400, 2600))).records) == 2600
+
+
+def test_openalex_in_parquet_folders_named_by_year(tmp_path):
+    index = pa.array([[("It", [0]), ("naps.", [1])]], pa.map_(pa.string(), pa.list_(pa.int32())))
+    for year, column in [(2020, index), (2021, ['{"It": [0], "naps.": [1]}'])]:
+        (folder := tmp_path / f"year={year}" / "kind=a%20b").mkdir(parents=True)
+        pq.write_table(pa.table({"abstract_inverted_index": column}), folder / "0.parquet")
+    assert [(r.text, r.year, r.fields["kind"]) for r in read_records(tmp_path)] == [
+        ("It naps.", 2020, "a b"),
+        ("It naps.", 2021, "a b"),
+    ]
+
+
+def test_docx_headings(read):
+    heading = f'<p><pPr><pStyle val="Heading1"/></pPr>{run("Tea")}</p>'
+    records = read(docx(paragraph("Before.") + heading + paragraph("After."))).records
+    assert [record.heading for record in records] == [None, "Tea", "Tea"]

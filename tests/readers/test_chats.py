@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from anthro_spacy.errors import AnthroError
+
 TURNS = [("user", "Are you awake?"), ("assistant", "I run all night."), ("user", "Good.\nThanks.")]
 ASK, REPLY, THANKS = (text for _, text in TURNS)
 
@@ -14,8 +16,65 @@ def parts(*items):
     return {"content_type": "multimodal_text", "parts": list(items)}
 
 
+def typed(role, *items):
+    return {"role": role, "parts": [{"type": kind, "content": text} for kind, text in items]}
+
+
+def link(name, parent, sender, text):
+    parent = parent or "00000000-0000-4000-8000-000000000000"
+    return {"uuid": name, "parent_message_uuid": parent, "sender": sender, "text": text}
+
+
+TYPED = [
+    typed("system", ("text", "Be brief.")),
+    typed("user", ("text", ASK)),
+    typed("assistant", ("tool_call", "clock")),
+    typed("tool", ("tool_call_response", "3 am")),
+    typed("assistant", ("reasoning", "Hmm."), ("text", REPLY)),
+    typed("user", ("text", THANKS)),
+]
+ITEMS = [
+    {"role": "user", "content": [{"type": "input_text", "text": ASK}]},
+    {"type": "reasoning", "summary": [{"type": "summary_text", "text": "Hmm."}]},
+    {"type": "function_call", "name": "clock", "arguments": "{}"},
+    {"type": "function_call_output", "output": "3 am"},
+    {"type": "web_search_call", "status": "completed"},
+    {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": REPLY}]},
+    {"role": "user", "content": THANKS},
+]
+EVENTS = [
+    {"event": "action", "name": "action_listen"},
+    {"event": "user", "text": "/session_start"},
+    {"event": "user", "text": ASK},
+    {"event": "slot", "name": "mood", "value": "a very long night indeed"},
+    {"event": "bot", "text": None, "data": {"image": "x"}},
+    {"event": "bot", "text": REPLY},
+    {"event": "user", "text": THANKS},
+]
 HIDDEN = {"is_visually_hidden_from_conversation": True}
 LOGS = {
+    "claude tree": {
+        "uuid": "c1",
+        "chat_messages": [
+            link("a", None, "human", "An abandoned start."),
+            link("b", None, "human", ASK),
+            link("c", "b", "assistant", "A retried reply."),
+            link("d", "b", "assistant", REPLY),
+            link("e", "d", "human", "An abandoned edit."),
+            link("f", "d", "human", THANKS),
+        ],
+    },
+    "typed parts": {"id": "c1", "messages": TYPED},
+    "span": {
+        "attributes": {
+            "gen_ai.conversation.id": "c1",
+            "gen_ai.input.messages": json.dumps(TYPED[:4]),
+            "gen_ai.output.messages": json.dumps(TYPED[4:]),
+        }
+    },
+    "responses": {"id": "c1", "input": ITEMS[:1], "output": ITEMS[1:]},
+    "responses as messages": {"id": "c1", "messages": ITEMS},
+    "rasa": {"sender_id": "c1", "latest_message": {"text": THANKS}, "events": EVENTS},
     "chatgpt": {
         "conversation_id": "c1",
         "current_node": "f",
@@ -140,3 +199,79 @@ def test_a_conversation_without_roles_is_the_users(read):
 
 def test_a_job_title_is_no_chat_role(read):
     assert read("role,session,text\nnurse,A,It helps.\n").turns == [(None, "It helps.")]
+
+
+TAVERN = [
+    {"user_name": "Claude", "character_name": "Luna", "chat_metadata": {}},
+    {"name": "Claude", "is_user": True, "mes": ASK},
+    {"name": "System", "is_user": False, "is_system": True, "mes": "Saved."},
+    {"name": "Luna", "is_user": False, "mes": REPLY, "swipes": ["No.", REPLY]},
+    {"name": "Claude", "is_user": True, "mes": THANKS},
+]
+
+
+@pytest.mark.parametrize("rows", [TYPED, ITEMS, [{"sender_id": "s", **e} for e in EVENTS], TAVERN])
+@pytest.mark.parametrize("as_lines", [True, False])
+def test_logs_of_one_message_a_row(read, rows, as_lines):
+    result = read("\n".join(map(json.dumps, rows)) if as_lines else json.dumps(rows))
+    assert (result.turns, result.problems) == (TURNS, [])
+    assert len({record.conversation for record in result.records}) == 1
+
+
+def test_spans_that_repeat_the_history_give_each_turn_once(read):
+    def span(**attributes):
+        pairs = [{"key": f"gen_ai.{k}.messages", "value": {"stringValue": json.dumps(v)}}
+                 for k, v in attributes.items()]  # fmt: skip
+        return {"traceId": "t", "spanId": "s", "attributes": pairs}
+
+    spans = [span(), span(input=TYPED[:2], output=TYPED[4:5]), span(input=TYPED)]
+    result = read(json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]}))
+    assert (result.turns, result.problems) == (TURNS, [])
+    assert [record.id for record in result.records] == ["t:1", "t:2", "t:3"]
+
+
+def test_claudes_current_leaf_wins_over_the_newest(read):
+    log = {**LOGS["claude tree"], "current_leaf_message_uuid": "c"}
+    assert read(json.dumps([log])).texts == [ASK, "A retried reply."]
+
+
+def test_conversations_with_one_hash_stay_apart(read):
+    row = {"conversation_hash": "h", "conversation": [{"role": "user", "content": "hi"}]}
+    assert [r.conversation for r in read(json.dumps([row] * 3)).records] == ["h", "h#2", "h#3"]
+
+
+def log_of(layout, user, bot):
+    turns = [(user, ASK), (bot, REPLY), (user, THANKS)]
+    if layout == "nested":
+        return json.dumps({"messages": [{"speaker": who, "text": text} for who, text in turns]})
+    about = {"conversation_id": "c"} if layout == "flat" else {}
+    return json.dumps([{**about, "speaker": who, "text": text} for who, text in turns])
+
+
+@pytest.mark.parametrize("layout", ["nested", "flat", "no conversation column"])
+@pytest.mark.parametrize("user", ["Maria", "Claude", "Mr Talbot", "Ai", "Chandler Bing"])
+def test_the_bot_is_never_guessed_from_a_name(read, layout, user):
+    log = log_of(layout, user, "Luna")
+    for wrong in [(), ("Nova",)]:
+        with pytest.raises(AnthroError, match=f"Speakers: {user}, Luna. Name it with --bot NAME"):
+            read(log, as_chat=True, bots=wrong)
+    assert read(log, bots="luna").turns == TURNS
+
+
+@pytest.mark.parametrize("layout", ["nested", "flat"])
+@pytest.mark.parametrize(("user", "bot"), [("Claude", "assistant"), ("user", "Claude")])
+def test_a_name_takes_the_side_that_is_left(read, layout, user, bot):
+    assert read(log_of(layout, user, bot)).turns == TURNS
+
+
+def test_a_second_bot_late_in_a_log_is_not_taken_for_a_user(read):
+    start = "".join(f"{n},Ann,Hi\n{n},Luna,Hello\n" for n in range(80))
+    with pytest.raises(AnthroError, match="Speakers: Tom, Nova"):
+        read(f"chat_id,speaker,text\n{start}x,Tom,Hi\nx,Nova,Hello\n", bots=["Luna"])
+
+
+def test_speeches_need_no_bot(read):
+    assert read("speaker,text\nAsh,It helps.\nElm,It harms.\n").turns == [
+        (None, "It helps."),
+        (None, "It harms."),
+    ]

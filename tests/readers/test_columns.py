@@ -91,7 +91,7 @@ def test_a_dataframe_gives_plain_values():
 
 
 def test_problems_are_logged_without_a_callback(caplog):
-    assert list(records_from_rows([""], ReadOptions())) == []
+    assert len(list(records_from_rows(["", LONG], ReadOptions()))) == 1
     assert "<rows>:1: the record has no text." in caplog.text
 
 
@@ -105,3 +105,30 @@ def test_read_table_keeps_every_row_and_spelling(tmp_path):
     path.write_text("<!DOCTYPE html><p>Words.")
     with pytest.raises(AnthroError, match="no table"):
         list(read_table(path))
+
+
+@pytest.mark.parametrize("column", ["time", "timestamp", "created"])
+@pytest.mark.parametrize("value", [25000, 45000, 2020, "1999.5", "2000 ms", "12:30", 20200615])
+def test_a_duration_is_no_year(column, value):
+    assert next(records_from_rows([{"text": LONG, column: value}])).year is None
+
+
+@pytest.mark.parametrize(
+    ("value", "year"),
+    [
+        ("1998 Dec-1999 Jan", 1998),
+        ("Spring 2019", 2019),
+        ("03/04/05", None),
+        (25000, None),
+        (7, None),
+    ],
+)
+def test_free_dates(value, year):
+    assert next(records_from_rows([{"text": LONG, "date": value}])).year == year
+
+
+@pytest.mark.parametrize(
+    "about", [{"DOI": "10.1000/Ab"}, {"id": "https://doi.org/10.1000/AB"}, {"DI": "doi:10.1000/ab"}]
+)
+def test_a_doi_is_spelt_one_way(about):
+    assert next(records_from_rows([{"text": LONG, **about}])).doi == "10.1000/ab"

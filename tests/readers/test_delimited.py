@@ -36,7 +36,7 @@ SAVED_AS = {
     "header repeated": table([*ROWS[:2], ROWS[0], ROWS[2]]),
     **{
         encoding: table().encode(encoding)
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac_roman")
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")
     },
 }
 
@@ -132,3 +132,34 @@ def test_space_after_a_quote(read):
 
 def test_prose_with_commas_is_no_table(read):
     assert read("Well, yes\nNo, never\nSo, maybe\n").texts == ["Well, yes No, never So, maybe"]
+
+
+@pytest.mark.parametrize("text", ["chat\xadbot", "\u202e\x9b x", "\u200fThanks", "😀😀", "×÷§ ½"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_odd_characters_do_not_change_the_encoding(read, text, encoding):
+    assert read(f"id,text\n1,{text}\n".encode(encoding)).texts == [text]
+
+
+@pytest.mark.parametrize("padding", range(3))
+def test_a_long_file_is_not_judged_by_half_a_character(read, padding):
+    text = "x" * padding + "’’’ word " * 12_000 + "end"
+    assert read(f"id,text\n1,{text}\n").texts == [text]
+
+
+def test_only_our_own_files_lose_their_guarding_apostrophes(read):
+    assert read("text,anthro_version\n'- The model;'=1,1\n", "a.csv").texts == ["- The model;=1"]
+    assert read("id,text\n1,'=' is a sign\n", "a.csv").texts == ["'=' is a sign"]
+
+
+def test_the_separator_of_a_table_with_unknown_names(read):
+    content = "Round 2\n\nno;blurb\n1;Well, yes, it reads a lot.\n2;No, it never reads, sadly.\n"
+    assert read(content, "a.csv").texts == [
+        "Well, yes, it reads a lot.",
+        "No, it never reads, sadly.",
+    ]
+
+
+@pytest.mark.parametrize("content", ["1,2,3\n4,5,6\n7,8,9\n", "1\n2\n", "1.5\t2\n3\t4\n5\t6\n"])
+def test_a_text_file_of_numbers_holds_nothing(read, content):
+    result = read(content, "a.txt")
+    assert (result.records, result.problems) == ([], [])

@@ -20,13 +20,20 @@ SYNTAX = {
               "\\newcommand", "\\verb|", "\\iffalse ", "\\url{", "\\end{document}"],
     "a.html": ["<", ">", "<p>", "</p>", "<nav>", "</nav>", "<script>", "</script>", "<!--", "-->",
                "<![", "&", "&#", "&amp;", "&#xd800;", "&#9999999999;", '<a b="', "<br/>", "<?"],
+    "a.mdx": ["<A>", "</A>", "<b>", '<A b="', "/>", "{", "}", "/*", "*/", "import ", "```",
+              "`", "  ", "- ", ":::", '"'],
+    "b.md": ["!!! note", '??? tip "', '"', '=== "a"', "    ", "- ", "> ", ":::", "```", "|"],
+    "a.rst": [".. ", ".. note:: ", "::", "   ", "===", "+--+", "|", "* ", ":a: ", "`", "``",
+              "*", ">>>", "\\", "_", "| "],
+    "a.adoc": ["= ", "----", "====", "|===", "|", "[source]", "//", ":a: ", "{a}", "* ", ":: ", "*",
+               "`", "link:a[", "]", ".", " +"],
     "a.csv": ["id,text\n", "role,", ",", ";", '"', '""', "sep=;\n", "user", "\0"],
     "a.json": ["[", "]", "{", "}", ",", ":", '"', '"text":', '{"text":"a"}', '"results":', "null",
                "\\", "\\ud800", "//", "1e999"],
     "a.bib": ["@a{k,", "@string{", "@", "abstract=", "{", "}", '"', "#", ",", "%", "\\", "$", "("],
     "a.ris": ["\nTY  - ", "\nAB  - ", "\nER  - ", "\nPY  - ", "2020"],
 }  # fmt: skip
-PROSE = ["a.txt", "a.md", "a.tex", "a.html"]
+PROSE = ["a.txt", "a.md", "a.tex", "a.html", "a.mdx", "b.md", "a.rst", "a.adoc"]
 
 
 def documents(name):
@@ -47,6 +54,7 @@ def records_or_refusal(read, content, name):
             json.dumps(values, ensure_ascii=False, allow_nan=False).encode()
         return records
     assert name in message
+    assert ": cannot be read: " not in message, "a reader crashed"
     return []
 
 

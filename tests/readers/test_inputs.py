@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from anthro_spacy.errors import AnthroError
-from anthro_spacy.readers import expand_paths, looks_english, read_records
+from anthro_spacy.readers import expand_paths, read_records
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(32)) * 4
 
@@ -36,7 +36,7 @@ def test_folders(tmp_path):
         "code.py": "skipped_file",
         "logo.png": "skipped_file",
         "settings.json": "skipped_file",
-        "cut.pdf": "broken",
+        "cut.pdf": "unread_file",
     }
     assert [Path(path).name for path in expand_paths(tmp_path)] == [
         "z.md", "b.txt", "c.export", "cut.pdf", "settings.json",
@@ -94,9 +94,9 @@ def test_memory_stays_below_the_size_of_the_file(tmp_path, layout):
     ("line", "message"),
     [
         (lambda: json.dumps({"text": "a" * 5_000_001}), "limit of 5,000,000"),
-        (lambda: json.dumps({"text": "a" * 20_000_001}), "limit of 20,000,000"),
+        (lambda: json.dumps({"text": "a" * 20_500_000}), "limit of 20,000,000"),
         (lambda: '{"text": "a", "x": ' + "[" * 100 + "]" * 100 + "}", "limit of 100 levels"),
-        (lambda: '{"text": "a", "x": ' + "[" * 100_000, "limit of 100 levels"),
+        (lambda: '{"text": "a", "x": ' + "[" * 50_000 + "]" * 50_000 + "}", "limit of 100 levels"),
     ],
 )
 @pytest.mark.parametrize("shape", ["{0}\n{1}\n{0}\n", "[{0},\n{1},\n{0}]"])
@@ -121,23 +121,50 @@ def test_a_file_past_a_limit_is_refused(read, name, content, message):
         read(content(), name)
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["", "ok", "👍👍👍", "BERT-large F1 92.3; SQuAD v2 dev set",
-     "Hotels Los Angeles, Las Vegas, La Paz",
-     "α = 0.5, β = 0.9", "Translate 我今天很高兴见到你们大家 to English for me, please",
-     "en de es zh corpora", "de la Cruz, van der Berg, von Humboldt"],
-)  # fmt: skip
-def test_english(text):
-    assert looks_english(text)
+PROSE = "The model reads every letter twice."
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["Le modèle comprend les questions et il répond dans la langue de son choix.",
-     "Das Modell versteht die Frage nicht und antwortet mit einer Liste.",
-     "El modelo entiende las preguntas y responde con una lista.",
-     "Модель понимает вопросы пользователя.", "这个模型能够理解用户的问题。"],
-)  # fmt: skip
-def test_not_english(text):
-    assert not looks_english(text)
+    ("name", "content", "kind"),
+    [
+        ("two.csv", f"id,before,after\n1,{PROSE},{PROSE}\n", "unread_file"),
+        ("names.csv", "chat_id,speaker,text\n1,Ann,Hi\n1,Luna,Hello\n", "unread_file"),
+        ("old.doc", b"\xd0\xcf\x11\xe0" + bytes(99), "unread_file"),
+        ("feed.xml", f"<rss><item>{PROSE}</item></rss>", "unread_file"),
+        ("dump.jsonl.zst", b"\x28\xb5\x2f\xfd" + bytes(99), "unread_file"),
+        ("crash.html", "<p>&#" + "1" * 4301 + ";</p>", "unread_file"),
+        ("binary.txt", PNG, "unread_file"),
+        ("numbers.csv", "id,year\n1,2020\n", "skipped_file"),
+        ("empty.csv", "id,abstract\n1,\n", "skipped_file"),
+        ("build.xml", '<?xml version="1.0"?><project name="a"/>', "skipped_file"),
+        ("logo.svg", f"<svg><text>{PROSE}</text></svg>", "skipped_file"),
+    ],
+)
+def test_a_file_in_a_folder_is_named_and_spares_the_others(tmp_path, name, content, kind):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    (tmp_path / "z.txt").write_text(PROSE)
+    problems = []
+    assert [r.text for r in read_records(tmp_path, on_problem=problems.append)] == [PROSE]
+    assert (Path(problems[-1].source).name, problems[-1].kind) == (name, kind)
+
+
+def test_a_damaged_file_among_named_ones_spares_them(tmp_path):
+    paths = [tmp_path / "cut.pdf", tmp_path / "z.txt"]
+    paths[0].write_text("%PDF-1.4\n")
+    paths[1].write_text(PROSE)
+    problems = []
+    assert [r.text for r in read_records(paths, on_problem=problems.append)] == [PROSE]
+    assert [problem.is_loss for problem in problems] == [True]
+
+
+def test_what_comes_before_the_damage_is_kept(read):
+    rows = "".join(f"{n},Model {n * 7919} reads.\n" for n in range(60_000))
+    result = read(gzip.compress(f"id,text\n{rows}".encode())[:40_000], "a.csv.gz")
+    assert result.texts[0] == "Model 0 reads."
+    assert result.reported == [("unread_file", None)]
+
+
+@pytest.mark.parametrize("name", ["a.xml", "a.txt"])
+def test_unknown_xml_is_refused(read, name):
+    with pytest.raises(AnthroError, match=r"XML of a kind that is not read \(<records>\)"):
+        read(f"<records>\n<record>{PROSE}</record></records>", name)

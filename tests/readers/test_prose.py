@@ -1,4 +1,8 @@
+from pathlib import Path
+
 import pytest
+
+from anthro_spacy.readers import read_records
 
 MARKDOWN = """\
 ---
@@ -139,3 +143,40 @@ def test_a_book_on_one_line_is_cut_between_sentences(read, name):
     assert len(result.texts) == 4
     assert all(text.endswith("page.") for text in result.texts)
     assert result.records[1].position(0) == (1, len(result.texts[0]) + 2)
+
+
+def test_latex_follows_what_it_includes_within_its_folder(tmp_path):
+    files = {
+        "secret.tex": "Outside.",
+        "paper/macros.tex": r"\newcommand{\sys}{Otto}",
+        "paper/main.tex": "\\documentclass{book}\\input{macros}\\input{glyphtounicode}\n"
+        "\\begin{document}\\chapter{Start}First.\n\\include{a/one}\n% \\input{a/no}\n"
+        "\\input{../secret}\n\\input{gone}\nLast.\\end{document}",
+        "paper/a/one.tex": "\n\\sys{} knows. \\input a/two \\input{main}",
+        "paper/a/two.tex": "Second. \\input{a/one.tex}",
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    for path in (tmp_path / "paper", tmp_path / "paper/main.tex"):
+        problems = []
+        records = list(read_records(path, on_problem=problems.append))
+        assert [(Path(r.source).name, r.line, r.text, r.heading) for r in records] == [
+            ("main.tex", 2, "Start", "Start"),
+            ("main.tex", 2, "First.", "Start"),
+            ("one.tex", 2, "Otto knows.", "Start"),
+            ("two.tex", 1, "Second.", "Start"),
+            ("main.tex", 7, "Last.", "Start"),
+        ]
+        assert [(p.kind, p.line) for p in problems] == [("unread_file", 5), ("unread_file", 6)]
+    assert "Second." in [record.text for record in read_records(tmp_path / "paper/a/one.tex")]
+
+
+def test_rtf(read):
+    result = read(
+        r"{\rtf1\ansi{\fonttbl{\f0 Arial;}}It {\deleted never }knows caf\'e9s{\footnote A note.}"
+        r' and {\field{\*\fldinst{HYPERLINK "http://a.b"}}{\fldrslt{\ul links}}}{\v  hidden}'
+        r" \u-10179?\u-8704?.\par One\cell Two\cell\row}"
+    )
+    assert result.texts == ["It knows cafés and links 😀.", "One", "Two", "A note."]
+    assert result.problems == []

@@ -13,8 +13,8 @@ from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 
 from ...errors import AnthroError
-from ...readers.documents.docx import _NOTE_PARTS as NOTE_PARTS
-from ...readers.source import describe
+from ...readers.documents.docx import NOTE_PARTS
+from ...readers.failures import describe
 from ..findings import Change, Finding, compatible
 from .runs import Element, outermost, paragraphs_in, runs_between, set_text, text_of
 

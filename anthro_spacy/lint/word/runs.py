@@ -7,8 +7,7 @@ from typing import Any
 from docx.oxml.ns import qn
 from lxml import etree
 
-from ...readers.documents.docx import _CHARACTERS as CHARACTERS
-from ...readers.documents.docx import _SKIPPED as SKIPPED
+from ...readers.documents.docx import CHARACTERS, SKIPPED
 
 # An lxml element, of one of python-docx's classes.
 Element = Any

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..documents.latex_markup import plain_text
+from ..format import Format, holds, is_named, opens_with
 from ..limits import MAX_PARSE_CHARS, MAX_TEXT_CHARS, TOO_LONG
 from ..record import Broken, Row, Rows, Table
 from ..source import Source
@@ -14,6 +15,7 @@ from ..source import Source
 _BLOCK_START = re.compile(r"[ \t]*@\w+[ \t]*[{(]")
 _VALUE_MARK = re.compile(r'\\.|[{}"#]')
 _STRAY_FIELD = re.compile(r'^[ \t]*\w+[ \t]*=[ \t]*[{"\d]', re.M)
+_ENTRY = r"@(?i:string[ \t]*[{(]\s*\w+\s*=|\w+[ \t]*[{(][^\s,]{0,200},\s*[\w-]+\s*=)"
 _VERBATIM = ("url", "doi", "file", "eprint")
 
 # It logs each broken entry, which we report ourselves, with the right line.
@@ -25,9 +27,10 @@ def read(source: Source) -> Iterator[Table]:
 
 
 def _rows(source: Source) -> Rows:
-    parser = source.require("bibtexparser", "bibtexparser")
+    # Version 1, which pip leaves in place unless told otherwise, has no `model`.
+    model = source.require("bibtexparser.model", "bibtexparser>=2")
+    parser = source.require("bibtexparser", "bibtexparser>=2")
     source.require("pylatexenc", "pylatexenc")
-    model = source.require("bibtexparser.model", "bibtexparser")
     strings = {month.lower(): month for month in calendar.month_abbr}
     for start, chunk in _chunks(source):
         if chunk is None:
@@ -44,7 +47,9 @@ def _rows(source: Source) -> Rows:
                 yield line, _row(block, strings)
             elif isinstance(block, model.ImplicitComment) and _STRAY_FIELD.search(block.raw):
                 source.report(
-                    line, "fields stand outside any entry: look for an extra brace.", "note"
+                    line,
+                    "fields stand outside any entry: look for an extra brace.",
+                    "broken" if re.search(r"(?im)^\s*abstract\s*=", block.raw) else "note",
                 )
             elif isinstance(block, model.ParsingFailedBlock):
                 opening = block.raw.partition("\n")[0][:60].rstrip(", ")
@@ -100,3 +105,13 @@ def _resolve(value: str, strings: dict[str, str]) -> str:
         part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else strings.get(part.lower(), part)
         for part in parts
     )
+
+
+FORMAT = Format(
+    read=read,
+    is_table=True,
+    suffixes=(".bib",),
+    opening=opens_with(r"(?:\s|%.*)*+" + _ENTRY),
+    sign=holds(r"^[ \t]*" + _ENTRY),
+    hint=is_named(".bib"),
+)

@@ -7,6 +7,7 @@ all but the first part of an abstract.
 import re
 from collections.abc import Iterator
 
+from ..format import Format, holds, is_named, opens_with
 from ..limits import MAX_PARSE_CHARS, TOO_LONG
 from ..record import Broken, Row, Rows, Table
 from ..source import Source
@@ -69,3 +70,13 @@ def _row(tags: dict[str, list[str]]) -> Row:
         column: next(filter(None, map(values.get, names)), None)
         for column, names in _COLUMNS.items()
     }
+
+
+FORMAT = Format(
+    read=read,
+    is_table=True,
+    suffixes=(".ris",),
+    opening=opens_with(r"\s*TY {1,2}- "),
+    sign=holds("^TY {1,2}- "),
+    hint=is_named(".ris"),
+)

@@ -9,10 +9,13 @@ from collections import Counter
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
+from ..format import Format, opens_with
 from ..record import Record
 from ..source import Source
 from .prose import Paragraphs, Passage
 
+_SUFFIXES = (".html", ".htm", ".xhtml")
+_OPENING = re.compile(r"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype html|html)", re.I | re.S)
 _NOT_PROSE = frozenset(
     "script style nav title template noscript svg math pre textarea select button iframe".split()
 )
@@ -22,6 +25,7 @@ _BLOCKS = frozenset(
     "section summary table td th tr ul".split()
 )
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
+TAGS = _NOT_PROSE | _BLOCKS | _VOID | frozenset("html head a b i em strong span font".split())
 _CLOSED_BY_SIBLING = frozenset("p li dd dt td th tr".split())
 _ENTITY = re.compile(r"&#?\w{1,32};?")
 _DISPLAY_NONE = re.compile(r"display:\s*none", re.I)
@@ -71,7 +75,7 @@ class _ProseParser(HTMLParser):
             self._open_count[closed] -= 1
             if closed == tag:
                 break
-        self._separate(tag)
+        self._separate(tag, is_heading=tag in ("h1", "h2", "h3", "h4", "h5", "h6"))
 
     def handle_data(self, data: str) -> None:
         if self._is_hidden():
@@ -94,9 +98,9 @@ class _ProseParser(HTMLParser):
     def _is_hidden(self) -> bool:
         return bool(self._open) and self._open[-1][1]
 
-    def _separate(self, tag: str) -> None:
+    def _separate(self, tag: str, is_heading: bool = False) -> None:
         if tag in _BLOCKS:
-            self._paragraphs.end()
+            self._paragraphs.end(is_heading)
         elif tag == "br":
             self._paragraphs.space()
 
@@ -108,3 +112,11 @@ def _hides(tag: str, attributes: dict[str, str | None]) -> bool:
         or attributes.get("role") == "navigation"
         or bool(_DISPLAY_NONE.search(attributes.get("style") or ""))
     )
+
+
+FORMAT = Format(
+    read=read,
+    suffixes=_SUFFIXES,
+    opening=lambda source: source.suffix in _SUFFIXES or _OPENING.match(source.opening),
+    sign=opens_with(r"(?i)\s*<(?:head|body|meta|div|p|article|section|main|h1)[\s>]"),
+)

@@ -6,7 +6,7 @@
 # Commands whose first arguments are no prose, by how many.
 _DROPPED = {
     1: "ref eqref pageref autoref cref Cref vref nameref label index url href includegraphics "
-    "input include usepackage RequirePackage documentclass bibliography bibliographystyle "
+    "includeonly usepackage RequirePackage documentclass bibliography bibliographystyle "
     "addbibresource bibitem vspace hspace color textcolor colorbox cellcolor rowcolor pagestyle "
     "thispagestyle author date thanks email affiliation affil address institute orcid keywords "
     "ccsdesc todo marginpar sout deleted ensuremath hypersetup graphicspath captionsetup cline "
@@ -18,10 +18,17 @@ _DROPPED = {
 }
 DROPPED_ARGUMENTS = {name: count for count, names in _DROPPED.items() for name in names.split()}
 DEFINITIONS = frozenset("newcommand renewcommand providecommand DeclareRobustCommand def".split())
-HEADINGS = frozenset(
-    "part chapter section subsection subsubsection paragraph subparagraph title subtitle caption "
-    "abstract frametitle".split()
+# Commands that include a file, by how many arguments make up its path.
+INCLUDES = {
+    **dict.fromkeys("input include subfile subfileinclude InputIfFileExists".split(), 1),
+    **dict.fromkeys(
+        "import subimport inputfrom subinputfrom includefrom subincludefrom".split(), 2
+    ),
+}
+SECTIONS = frozenset(
+    "part chapter section subsection subsubsection paragraph subparagraph title frametitle".split()
 )
+HEADINGS = SECTIONS | {"subtitle", "caption", "abstract"}
 BREAKS = frozenset("par item maketitle".split())
 FOOTNOTES = frozenset("footnote footnotetext".split())
 

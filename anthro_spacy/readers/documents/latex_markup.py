@@ -38,6 +38,8 @@ class Kind(Enum):
     # Something was dropped before punctuation, so the space before it goes too.
     UNSPACE = auto()
     UNCLOSED = auto()
+    SECTION_END = auto()
+    INCLUDED = auto()
 
 
 class Piece(NamedTuple):
@@ -45,6 +47,13 @@ class Piece(NamedTuple):
     start: int
     end: int = 0
     text: str = ""
+
+
+class Definitions(NamedTuple):
+    """A document's own commands: names such as \\system, and notes that print nothing."""
+
+    names: dict[str, str]
+    silent: dict[str, int]
 
 
 def plain_text(markup: str) -> str:
@@ -56,7 +65,7 @@ def plain_text(markup: str) -> str:
         elif piece.kind is Kind.VERBATIM:
             parts.append(markup[piece.start : piece.end])
         else:
-            parts.append(" " if piece.kind is Kind.BREAK else piece.text)
+            parts.append(piece.text if piece.kind is Kind.REPLACED else " ")
     return " ".join("".join(parts).split())
 
 
@@ -75,17 +84,17 @@ def _symbols() -> dict[str, str]:
 class Scanner:
     """With `in_field`, "%", "&" and a price's "$" are text, as exports leave them unescaped."""
 
-    def __init__(self, text: str, in_field: bool = False) -> None:
+    def __init__(
+        self, text: str, in_field: bool = False, definitions: Definitions | None = None
+    ) -> None:
         self._text = text
         self._in_field = in_field
         self._at = 0
-        self._heading_ends: set[int] = set()
+        self._heading_ends: dict[int, Kind] = {}
         self._footnotes: list[tuple[int, int]] = []
         self._searches: dict[str, re.Match[str] | None] = {}
         self._searched_from: dict[str, int] = {}
-        # The document's own commands: names such as \system, and notes that print nothing.
-        self._names: dict[str, str] = {}
-        self._silent: dict[str, int] = {}
+        self._names, self._silent = definitions or Definitions({}, {})
 
     def pieces(self) -> Iterator[Piece]:
         return self._scan(0, len(self._text), depth=0)
@@ -100,7 +109,7 @@ class Scanner:
             self._at = token.end() if token else end
             for piece in self._token(token[0], stop, depth) if token else ():
                 yield piece
-                if piece.kind is Kind.BREAK:
+                if piece.kind in (Kind.BREAK, Kind.SECTION_END):
                     yield from self._pending_footnotes(depth)
         yield from self._pending_footnotes(depth)
 
@@ -128,7 +137,7 @@ class Scanner:
             if not re.compile(_BLANK_LINE).match(self._text, self._at):
                 self._skip(r"\n[ \t]*")
         elif token[0] in "\n&" or start in self._heading_ends:
-            yield Piece(Kind.BREAK, start)
+            yield Piece(self._heading_ends.get(start, Kind.BREAK), start)
 
     def _math(self, opener: str, start: int) -> Iterator[Piece]:
         closer = self._search(rf"(?<!\\){_MATH_CLOSERS[opener]}|{_BLANK_LINE}")
@@ -157,6 +166,9 @@ class Scanner:
             self._define()
         elif name in self._names:
             yield Piece(Kind.REPLACED, start, text=self._names[name])
+        elif name in commands.INCLUDES:
+            if path := self._included_path(commands.INCLUDES[name]):
+                yield Piece(Kind.INCLUDED, start, text=path)
         elif name == "iffalse":
             yield from self._skip_past(r"\\(?:fi|else)\b", start, "\\iffalse")
         elif name in ("verb", "lstinline") and self._skip(r"\*?([^\w\s{\[]).{0,500}?\1"):
@@ -167,7 +179,8 @@ class Scanner:
         elif name in commands.HEADINGS or name in commands.BREAKS:
             self._skip_options()
             if name in commands.HEADINGS and (group := self._group()):
-                self._heading_ends.add(group[1])
+                is_section = name in commands.SECTIONS
+                self._heading_ends[group[1]] = Kind.SECTION_END if is_section else Kind.BREAK
             yield Piece(Kind.BREAK, start)
         elif name in commands.FOOTNOTES and depth < MAX_NESTING:
             self._skip_options()
@@ -195,6 +208,18 @@ class Scanner:
         elif name == "document":
             self._at = len(self._text)
         yield Piece(Kind.BREAK, start)
+
+    def _included_path(self, arguments: int) -> str:
+        parts = []
+        self._skip(r"\*")
+        for _ in range(arguments):
+            if group := self._group():
+                parts.append(self._text[group[0] + 1 : group[1]][:500].strip(' \n"'))
+                self._at = group[1] + 1
+            elif bare := self._skip(r"[ \t]+([\w./-]+)"):
+                parts.append(bare[1])
+        path = "/".join(filter(None, parts))
+        return re.sub(r"\\([A-Za-z]+) ?", lambda name: self._names.get(name[1], name[0]), path)
 
     def _define(self) -> None:
         definition = self._skip(_DEFINITION)

@@ -9,12 +9,17 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from ...errors import AnthroError
+from ..format import Format, is_named
 from ..limits import MAX_BLOCKS, MAX_NESTING, TOO_DEEP, TOO_MANY_BLOCKS
 from ..record import Record
 from ..source import Source
 from .html_page import add_html
+from .markdown_boxes import box
 from .prose import Paragraphs, Passage
 
+_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
+_SIGN = re.compile(r"^(?:```|~~~)[\w+-]* *\n|\A--- *\n[\w-]+:", re.M)
+_HINT = re.compile(r"^#{1,6} \S|\w\]\((?:https?:|[./#])|^<!--|\*\*\w[^*\n]{0,80}\*\*", re.M)
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+) *\n(?=(?:\s|#.*)*+[\w\"'-][^\n:=]*[:=])(?s:.*?)\n(?:\1|\.\.\.) *(?=\n|\Z)"
 )
@@ -36,13 +41,20 @@ class _Blocks(list[Token]):
 
 
 def read(source: Source) -> Iterator[Record]:
-    text = source.document()
-    if front := _FRONT_MATTER.match(text):
-        text = "\n" * front[0].count("\n") + text[front.end() :]
-    references: References = {}
-    blocks = _blocks(source.name, text, references)
-    lines = text.split("\n")
     paragraphs = Paragraphs(source.name)
+    add_markdown(paragraphs, source.name, without_front_matter(source.document()))
+    yield from paragraphs.finish()
+
+
+def without_front_matter(text: str) -> str:
+    front = _FRONT_MATTER.match(text)
+    return "\n" * front[0].count("\n") + text[front.end() :] if front else text
+
+
+def add_markdown(paragraphs: Paragraphs, name: str, text: str, is_mdx: bool = False) -> None:
+    references: References = {}
+    blocks = _blocks(name, text, references, is_mdx)
+    lines = text.split("\n")
     opener, row_column = "", 0
     for block in blocks:
         first = block.map[0] if block.map else 0
@@ -57,15 +69,18 @@ def read(source: Source) -> Iterator[Record]:
             row_column += len(cell)
         elif block.type == "inline" and not block.content.startswith("$$"):
             _add_inline(paragraphs, _locate(block.content, lines, first), references)
-        paragraphs.end()
+        paragraphs.end(is_heading=opener == "heading_open")
         opener = block.type
-    yield from paragraphs.finish()
 
 
-def _blocks(name: str, text: str, references: References) -> list[Token]:
+def _blocks(name: str, text: str, references: References, is_mdx: bool) -> list[Token]:
     if text.count("\n") > MAX_BLOCKS:
         raise AnthroError(f"{name}: {TOO_MANY_BLOCKS}.")
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table")
+    parser.block.ruler.before("table", "box", box, {"alt": ["paragraph", "list", "blockquote"]})
+    if is_mdx:
+        # Its components indent their content, which is Markdown again.
+        parser.disable(["code", "html_block"])
     blocks = _Blocks()
     try:
         parser.block.parse(text, parser, references, blocks)
@@ -136,5 +151,16 @@ def _add_inline(paragraphs: Paragraphs, passage: Passage, references: References
             paragraphs.copy(passage, start + padded, start + padded + len(token.content))
         elif token.type in ("softbreak", "hardbreak") or token.content.lower().startswith("<br"):
             paragraphs.space()
+        elif token.type == "html_inline" and re.match(r"<p\s*>", token.content):
+            paragraphs.end()
         elif token.type == "html_inline" and token.content.startswith("<!--"):
             paragraphs.comment(passage, at, at + len(token.content))
+
+
+FORMAT = Format(
+    read=read,
+    suffixes=_SUFFIXES,
+    opening=is_named(*_SUFFIXES),
+    sign=lambda source: _SIGN.search(source.opening),
+    hint=lambda source: _HINT.search(source.opening),
+)

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...errors import AnthroError
+from ..failures import describe
+from ..format import Format
 from ..limits import MAX_PARSE_CHARS, TOO_LONG
 from ..record import Record
-from ..source import NothingToReadError, Source, describe
+from ..source import Source
 from .hyphens import Hyphens
 from .prose import Paragraphs, Passage
 
@@ -21,6 +23,8 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SENTENCE_END = re.compile(r"[.!?:][\"”’)]?$")
 # How many lines at the top and at the foot of a page may be its number or running head.
 _EDGE_LINES = 2
+# A scanned page may have a line of real text: a library's stamp.
+_STAMP_CHARS = 150
 
 # It logs each oddity that it works around.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -33,12 +37,16 @@ class _Line(NamedTuple):
     offset: int
 
 
+class _Page(NamedTuple):
+    lines: list[str]
+    # The share of the page that its largest picture covers.
+    picture: float
+
+
 def read(source: Source) -> Iterator[Record]:
-    lines = _body_lines(_pages(source))
+    lines = source.once(_text_lines)
     if not lines:
-        raise NothingToReadError(
-            f"{source.name}: the PDF has no text layer. If it is a scan, run OCR on it first."
-        )
+        return
     hyphens = Hyphens(source, (line.text for line in lines))
     full = sorted(len(line.text) for line in lines)[len(lines) * 3 // 4]
     paragraphs = Paragraphs(source.name)
@@ -55,7 +63,30 @@ def read(source: Source) -> Iterator[Record]:
     yield from paragraphs.finish()
 
 
-def _pages(source: Source) -> list[list[str]]:
+def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Each line but the page numbers, with its page. Lines that many pages share stay."""
+    source.once(_text_lines)
+    for number, page in enumerate(source.once(_pages), 1):
+        yield from ((number, line) for line in page.lines if not _PAGE_NUMBER.fullmatch(line))
+
+
+def _text_lines(source: Source) -> list[_Line]:
+    pages = source.once(_pages)
+    lines = _body_lines([page.lines for page in pages])
+    if not lines and not source.has_lost:
+        raise AnthroError(
+            f"{source.name}: the PDF has no text layer. If it is a scan, run OCR on it first."
+        )
+    chars: Counter[int] = Counter()
+    for line in lines:
+        chars[line.page] += len(line.text)
+    for number, page in enumerate(pages, 1):
+        if page.picture >= (0.7 if chars[number] else 0.1) and chars[number] < _STAMP_CHARS:
+            source.report(number, f"page {number} is a picture. If it is a scan, run OCR on it.")
+    return lines
+
+
+def _pages(source: Source) -> list[_Page]:
     pypdf = source.require("pypdf", "pypdf")
     pages, size = [], 0
     with source.seekable() as file:
@@ -68,22 +99,34 @@ def _pages(source: Source) -> list[list[str]]:
             sheets = list(reader.pages)
         for number, sheet in enumerate(sheets, 1):
             try:
-                text = _page_text(sheet)
+                text, picture = _content(sheet)
             except Exception as error:  # pypdf raises all sorts on a damaged page.
                 source.report(number, f"page {number} cannot be read: {describe(error)}.")
-                text = ""
+                text, picture = "", 0.0
             size += len(text)
             if size > MAX_PARSE_CHARS:
                 raise AnthroError(f"{source.name}: its text is {TOO_LONG}. Split it into parts.")
-            pages.append([" ".join(line.split()) for line in text.splitlines() if line.strip()])
+            lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+            pages.append(_Page(lines, picture))
     return pages
 
 
-def _page_text(page: Any) -> str:
+def _content(page: Any) -> tuple[str, float]:
     contents = page.get_contents()
     if contents is not None and len(contents.get_data()) > MAX_PARSE_CHARS:
         raise ValueError(f"it is {TOO_LONG}")
-    return _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), page.extract_text())
+    areas = [0.0]
+
+    def measure(operator: bytes, operands: Any, matrix: list[float], text_matrix: Any) -> None:
+        if operator in (b"Do", b"INLINE IMAGE"):
+            areas.append(abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]))
+
+    text = page.extract_text(visitor_operand_before=measure)
+    share = max(areas) / max(1.0, abs(page.mediabox.width * page.mediabox.height))
+    # A form is drawn at its own scale, so the size of a picture within it is not known.
+    if 0 < max(areas) < 10 and not text.strip():
+        share = 1.0
+    return _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text), share
 
 
 def _body_lines(pages: list[list[str]]) -> list[_Line]:
@@ -109,3 +152,10 @@ def _body_lines(pages: list[list[str]]) -> list[_Line]:
 
 def _without_numbers(text: str) -> str:
     return re.sub(r"\d+", "", text)
+
+
+FORMAT = Format(
+    read=read,
+    suffixes=(".pdf",),
+    magic=lambda source: re.search(rb"(?:\A|[\r\n])(?:\xef\xbb\xbf)?%PDF-\d", source.head[:1024]),
+)

@@ -14,6 +14,7 @@ IGNORE = r"\banthro: ?ignore\b"
 _IGNORE = re.compile(IGNORE, re.I)
 # A longer paragraph ends at its next sentence end, or at twice the length if none comes.
 PARAGRAPH_CHARS = 50_000
+_HEADING_CHARS = 200
 _WORD = re.compile(r"\S{1,1000}")
 _SENTENCE_END = (".", "!", "?", '."', ".”")
 _NO_PROSE = re.compile(r"[\d !-/:-@\[-`{-~]*")
@@ -46,13 +47,15 @@ class _Paragraph:
     size: int = 0
     anchors: list[tuple[int, int, int]] = field(default_factory=list)
     ignored_from: int | None = None
+    is_heading: bool = False
 
 
 class Paragraphs:
     """A reader feeds prose in, and takes records out. Runs of space become one space."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, heading: str | None = None) -> None:
         self._name = name
+        self.heading = heading
         self._count = 0
         self._open = _Paragraph()
         self._closed: list[_Paragraph] = []
@@ -88,8 +91,13 @@ class Paragraphs:
         else:
             self._ignored_lines.update(passage.position(at)[0] for at in (start, marker.start()))
 
-    def end(self) -> None:
+    def forget_lines(self) -> None:
+        """Line numbers start again, as they do in each cell of a notebook."""
+        self._ignored_lines.clear()
+
+    def end(self, is_heading: bool = False) -> None:
         if self._open.words:
+            self._open.is_heading = is_heading
             self._closed.append(self._open)
             self._open = _Paragraph()
         if len(self._closed) > MAX_BLOCKS:
@@ -102,6 +110,7 @@ class Paragraphs:
             text = valid_text("".join(paragraph.words))
             if not _NO_PROSE.fullmatch(text):
                 self._count += 1
+                self.heading = text[:_HEADING_CHARS] if paragraph.is_heading else self.heading
                 yield Record(
                     id=f"{self._name}:{self._count}",
                     text=text,
@@ -109,6 +118,7 @@ class Paragraphs:
                     line=paragraph.anchors[0][1],
                     anchors=tuple(paragraph.anchors),
                     ignored=tuple(self._ignored(paragraph)),
+                    heading=self.heading,
                 )
 
     def finish(self) -> Iterator[Record]:

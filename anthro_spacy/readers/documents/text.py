@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ..format import Format
 from ..record import Record
 from ..source import Source
 from ..values import valid_text
@@ -38,3 +39,6 @@ def add_unmarked(paragraphs: Paragraphs, passage: Passage) -> None:
         paragraphs.comment(passage, *marker.span())
         start = marker.end()
     paragraphs.copy(passage, start)
+
+
+FORMAT = Format(read=read, suffixes=(".txt", ".text"))

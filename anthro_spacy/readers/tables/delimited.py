@@ -9,11 +9,16 @@ from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from ...errors import AnthroError
+from ...formula_guard import unguard
+from ..columns import holds_prose, names_text
+from ..format import Format
 from ..limits import MAX_PARSE_CHARS, TOO_LONG
-from ..record import Broken, Table
+from ..record import Broken, Rows, Table
 from ..source import Source
 from .grid import HEADER_SEARCH_ROWS, Grid, filled, is_data, named_header, rows_of_grid
 
+_SUFFIXES = (".csv", ".tsv", ".tab")
+_SEPARATORS = ",;\t|"
 # For a single column: a character that text does not hold.
 _NO_SEPARATOR = "\x1f"
 _WEB_OF_SCIENCE = re.compile(r"^PT\t(?:[A-Z][A-Z0-9]\t){2}", re.M | re.I)
@@ -24,62 +29,67 @@ _MAX_REREAD_LINES = 2_000_000
 
 
 class Layout(NamedTuple):
-    """Fields are in order of weight, so the best layout is the greatest."""
-
-    names_text: bool
+    separator: str
+    width: int
     # The share of rows with `width` cells.
     regularity: float
-    starts_at_top: bool
-    width: int
-    has_header: bool
-    separator: str
-
-    @property
-    def is_certain(self) -> bool:
-        return self.names_text and self.width > 1 and self.regularity >= 0.5
-
-    @property
-    def is_likely(self) -> bool:
-        return self.has_header and self.width > 1 and self.regularity >= 0.9
+    has_header: bool = True
 
 
-def layout_of(source: Source) -> Layout:
+def read(source: Source) -> Iterator[Table]:
+    if _WEB_OF_SCIENCE.search(source.opening):
+        grid = _literal_grid(source)
+    else:
+        grid = _grid(source, source.once(_named_layout) or source.once(_sniffed_layout))
+    rows = rows_of_grid(grid, source.options)
+    yield Table(_unguarded(rows) if _is_ours(source) else rows)
+
+
+def _named_layout(source: Source) -> Layout | None:
+    """The layout under which a header names the text column. That settles it, as titles cannot."""
     # The module's limit is global, and its default is below the size of a long article.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_PARSE_CHARS))
-    if header := _WEB_OF_SCIENCE.search(source.opening):
-        width = source.opening[header.start() :].partition("\n")[0].count("\t") + 1
-        return Layout(True, 1.0, True, width, True, "\t")
-    best = max(_try(source, separator) for separator in ",;\t|")
-    single = _try(source, _NO_SEPARATOR)
-    if best.is_certain or (best.width > 1 and best.regularity >= 0.6 and not single.names_text):
-        return best
-    return best if best.names_text and best.width > 1 else single
+    found = []
+    for separator in (*_SEPARATORS, _NO_SEPARATOR):
+        rows = _top_rows(source, separator)
+        at = named_header(rows, source.options)
+        if at is not None and (len(rows[at]) > 1 or separator == _NO_SEPARATOR):
+            found.append((at, Layout(separator, len(rows[at]), _regularity(rows[at:]))))
+    best = max(found, key=lambda f: (f[1].width > 1, f[1].regularity, -f[0]), default=None)
+    return best[1] if best else None
 
 
-def _try(source: Source, separator: str) -> Layout:
+def _sniffed_layout(source: Source) -> Layout:
+    from clevercsv import Detector
+
+    # Only the shape: clevercsv takes cubic time over a long cell that looks like an address.
+    shape = re.sub(r'[^,;\t|"\n]+', "x", source.opening)[:4000]
+    dialect = Detector().detect(shape, delimiters=list(_SEPARATORS)) if shape.strip() else None
+    separator = (dialect and dialect.delimiter) or _NO_SEPARATOR
+    rows = _top_rows(source, separator)
+    width = max(Counter(map(len, rows)).most_common(1), default=(0, 0))[0]
+    rows = rows[next((at for at, row in enumerate(rows[:6]) if len(row) == width), 0) :]
+    if width < 2 or _regularity(rows) < 0.6:
+        return Layout(_NO_SEPARATOR, 1, 1.0, False)
+    # A Markdown table starts each row with its separator, and prose has a space after a comma.
+    has_header = (
+        len(rows) > 2
+        and _is_plain_header(rows[0])
+        and (separator != "|" or bool(rows[0][0]))
+        and (separator != "," or ", ".join(rows[0]) not in source.opening)
+    )
+    return Layout(separator, width, _regularity(rows), has_header)
+
+
+def _top_rows(source: Source, separator: str) -> list[list[str]]:
     lines = filterfalse(_NOT_A_ROW.fullmatch, io.StringIO(source.opening))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows = list(islice(filter(filled, reader), HEADER_SEARCH_ROWS))
-    named = named_header(rows, source.options)
-    if named is not None and (len(rows[named]) > 1 or separator == _NO_SEPARATOR):
-        width = len(rows[named])
-        rows = rows[named:]
-    else:
-        named = None
-        widths = Counter(len(row) for row in rows).most_common(1)
-        width = widths[0][0] if widths else 0
-        rows = rows[next((i for i, row in enumerate(rows[:6]) if len(row) == width), 0) :]
-    if not rows or (width < 2 and separator != _NO_SEPARATOR):
-        return Layout(False, 0.0, False, 1, False, separator)
-    regular = sum(len(row) >= width >= len(filled(row)) for row in rows[1:])
-    # A Markdown table starts each row with its separator.
-    has_header = (
-        len(rows) > 2 and _is_plain_header(rows[0]) and (separator != "|" or bool(rows[0][0]))
-    )
-    if named is None and separator == "," and source.suffix != ".csv":
-        has_header = has_header and ", ".join(rows[0]) not in source.opening
-    regularity = regular / max(1, len(rows) - 1)
-    return Layout(named is not None, regularity, named == 0, width, has_header, separator)
+    return list(islice(filter(filled, reader), HEADER_SEARCH_ROWS))
+
+
+def _regularity(rows: list[list[str]]) -> float:
+    fitting = sum(len(row) >= len(rows[0]) >= len(filled(row)) for row in rows[1:])
+    return fitting / max(1, len(rows) - 1)
 
 
 def _is_plain_header(cells: list[str]) -> bool:
@@ -87,12 +97,42 @@ def _is_plain_header(cells: list[str]) -> bool:
     return len(names) > 1 and not is_data(names) and all(len(name.split()) <= 4 for name in names)
 
 
-def read(source: Source) -> Iterator[Table]:
-    layout = layout_of(source)
-    grid = (
-        _literal_grid(source) if _WEB_OF_SCIENCE.search(source.opening) else _grid(source, layout)
-    )
-    yield Table(rows_of_grid(grid, source.options))
+def _is_surely_a_table(source: Source) -> bool:
+    text = source.opening
+    named = source.once(_named_layout)
+    if source.suffix in _SUFFIXES:
+        return bool(named) or text.startswith('"') or source.once(_sniffed_layout).width > 1
+    is_regular = named is not None and named.width > 1 and named.regularity >= 0.5
+    return (is_regular or bool(_WEB_OF_SCIENCE.search(text))) and "\n```" not in text
+
+
+def _may_be_a_table(source: Source) -> bool:
+    text = source.opening
+    if source.suffix in _SUFFIXES and "\n\n" not in text.strip():
+        return True
+    # A lone column shows only by its name. "Abstract" with a capital is more likely a heading.
+    first_line = text.partition("\n")[0]
+    if (first_line.islower() or source.options.text_column) and names_text(
+        first_line, source.options
+    ):
+        return True
+    if source.suffix == ".txt" and not holds_prose(text.splitlines()):
+        return False
+    layout = source.once(_sniffed_layout)
+    return layout.has_header and layout.regularity >= 0.9
+
+
+def _is_ours(source: Source) -> bool:
+    header = source.opening.partition("\n")[0]
+    return bool(re.search(r'\banthro_version\b|^"*,.*\banthroscore"?$', header))
+
+
+def _unguarded(rows: Rows) -> Rows:
+    """Without the apostrophes by which we keep a spreadsheet from running a cell."""
+    for line, row in rows:
+        if not isinstance(row, Broken):
+            row = {unguard(name): cell and unguard(cell) for name, cell in row.items()}
+        yield line, row
 
 
 class _Lines:
@@ -184,3 +224,8 @@ def _stray_quotes(line: str, layout: Layout) -> list[str] | Broken:
             if len(cells) == layout.width:
                 return cells
     return Broken(f"a quote opened in this row is never closed, or the row is {TOO_LONG}.")
+
+
+FORMAT = Format(
+    read=read, is_table=True, suffixes=_SUFFIXES, sign=_is_surely_a_table, hint=_may_be_a_table
+)

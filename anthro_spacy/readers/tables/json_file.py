@@ -1,83 +1,69 @@
-"""JSON Lines and JSON. The standard decoder parses one record at a time, so both stream."""
-
-# Word lists read better as one string.
-# ruff: noqa: SIM905
+"""JSON Lines through the standard library, and JSON of any size through ijson."""
 
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
-from ...errors import AnthroError
-from ..chats.nested import is_message, messages_of
-from ..columns import names_text
+from ..format import Format, opens_with
 from ..limits import MAX_NESTING, MAX_PARSE_CHARS, TOO_DEEP, TOO_LONG
-from ..record import Broken, ReadOptions, Row, Rows, Table
+from ..record import Broken, Table
 from ..source import HEAD_BYTES, Source
+from .json_records import holds_records, rows_in
 
-# Raw tabs and line breaks inside strings are let through.
-_DECODER = json.JSONDecoder(strict=False)
+_SUFFIXES = (".json", ".jsonl", ".ndjson")
 # Besides space: comments, and the fence of a file copied from a chat or a README.
-FILLER = r"(?:\s|//.*|```.*)*+"
-_FILLER = re.compile(FILLER)
-_GAP = re.compile(r"(?:[\s,\ufeff]|//.*|```.*)++")
-_TRAILING_COMMA = re.compile(r",\s*[}\]]")
-# Keys under which APIs and exports keep their records.
-_WRAPPERS = "results data records items works papers articles documents rows entries".split()
-_OBJECT_LIST = re.compile(r"\[\s*\{")
-_MAX_REPAIRS = 1000
-_MAX_TRAILING_COMMAS = 20
+_FILLER = r"(?:\s|//.*|```.*)*+"
+_START = (
+    r'(?:\[\s*){0,2}\{\s*(?:"[^\n]{0,200}?"\s*:|\})|\[\s*"[^\n]*?"\s*(?:,|\]\s*\Z)|\[\s*\]\s*\Z'
+)
+# Python writes a missing number so, though JSON has no such value.
+_NOT_A_NUMBER = re.compile(r'(?<!\\)(": ?)(?:NaN|-?Infinity)(?=\s*(?:[,}]|\Z))')
+# Half of an emoji, as is left when JavaScript cuts a string short.
+_LONE_HALF = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)
+
+Values = Iterator[tuple[int, Any]]
 
 
 def read(source: Source) -> Iterator[Table]:
-    values = _lines(source) if _is_json_lines(source) else _Document(source).values()
-    yield Table(_rows(values, source.options))
+    values = _lines(source) if _is_json_lines(source) else _document(source)
+    yield Table((line, row) for line, value in values for row in rows_in(value, source.options))
 
 
 def _is_json_lines(source: Source) -> bool:
-    lines = [line.rstrip() for line in source.opening.split("\n") if not _FILLER.fullmatch(line)]
+    lines = [
+        line.rstrip() for line in source.opening.split("\n") if not re.fullmatch(_FILLER, line)
+    ]
     if not lines or lines[0].strip() in ("[", "{"):
         return False
     if source.suffix in (".jsonl", ".ndjson") and not lines[0].startswith("["):
         return True
-    whole = sum(re.match(r"\s*\{.*\}$|\[.*\]$", line) is not None for line in lines)
-    return len(lines) > 1 and 2 * whole >= len(lines)
+    whole = sum(re.match(r"\s*\{.*\},?$|\[.*\]$", line) is not None for line in lines)
+    is_one_list = lines[0].startswith("[") and not lines[0].endswith("]")
+    return len(lines) > 1 and 2 * whole >= len(lines) and not is_one_list
 
 
-def _lines(source: Source) -> Iterator[tuple[int, Any]]:
+def _lines(source: Source) -> Values:
     for number, line in source.lines():
-        if _FILLER.fullmatch(line):
-            continue
-        line = line.strip().removesuffix(",")
-        try:
-            value, end = _decode(line, 0)
-            if end < len(line):
-                raise json.JSONDecodeError("Extra data", line, end)
-        except ValueError as error:
-            value = _broken(error)
-        yield number, value
+        if not re.fullmatch(_FILLER, line):
+            yield number, _decoded(line.strip().removesuffix(","))
 
 
-def _decode(text: str, start: int) -> tuple[Any, int]:
-    for _ in range(_MAX_TRAILING_COMMAS):
-        try:
-            value, end = _DECODER.raw_decode(text, start)
-        except RecursionError:
-            raise ValueError(TOO_DEEP) from None
-        except json.JSONDecodeError as error:
-            comma = text.rfind(",", start, error.pos + 1)
-            trailing = _TRAILING_COMMA.match(text, comma) if comma >= 0 else None
-            if not trailing or trailing.end() <= error.pos:
-                raise
-            text = f"{text[:comma]} {text[comma + 1 :]}"
-        else:
-            if text.count("{", start, end) + text.count("[", start, end) > MAX_NESTING:
-                _check_nesting(value)
-            return value, end
-    raise ValueError("it has too many trailing commas")
+def _decoded(line: str) -> Any:
+    try:
+        value = json.loads(line, strict=False)
+    except RecursionError:
+        return Broken(f"the record is {TOO_DEEP}.")
+    except ValueError as error:
+        cause = re.split("[:;]| (?:starting )?at", str(error))[0]
+        return Broken(f"the record is not valid JSON: {cause[0].lower()}{cause[1:]}.")
+    if line.count("{") + line.count("[") > MAX_NESTING and _is_too_deep(value):
+        return Broken(f"the record is {TOO_DEEP}.")
+    return value
 
 
-def _check_nesting(value: Any) -> None:
+def _is_too_deep(value: Any) -> bool:
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(MAX_NESTING):
         level = [
@@ -86,197 +72,149 @@ def _check_nesting(value: Any) -> None:
             for item in (outer.values() if isinstance(outer, dict) else outer)
             if isinstance(item, dict | list)
         ]
-        if not level:
-            return
-    raise ValueError(TOO_DEEP)
+    return bool(level)
 
 
-def _broken(error: ValueError) -> Broken:
-    if isinstance(error, json.JSONDecodeError):
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        return Broken(f"the record is not valid JSON: {cause[0].lower()}{cause[1:]}.")
-    return Broken(f"the record cannot be read: {str(error).partition(';')[0]}.")
+def _document(source: Source) -> Values:
+    """The parser is fed a line at a time, as it gives no positions itself."""
+    import ijson
+
+    events = ijson.sendable_list()
+    parser = ijson.basic_parse_coro(events, multiple_values=True, allow_comments=True)
+    builder = _Builder(source)
+    line, fault = 1, None
+    try:
+        for line, piece in _pieces(source):
+            parser.send(_strict(piece).encode())
+            yield from builder.take(events, line, len(piece))
+            if builder.size > 2 * MAX_PARSE_CHARS:
+                line, fault = builder.line, f"the record is {TOO_LONG}"
+                break
+        else:
+            parser.close()
+    except (ijson.JSONError, ValueError, ArithmeticError) as error:
+        cause = str(error).partition("\n")[0].rpartition("error: ")[2].rstrip(".")
+        is_cut = "premature EOF" in cause
+        fault = "the file is cut short" if is_cut else f"this is not valid JSON ({cause[:80]})"
+    yield from builder.take(events, line, 0)
+    if fault:
+        yield line, Broken(f"{builder.fault or fault}. Nothing from here on can be read.")
 
 
-class _Document:
-    """Walks the outer array or object of a JSON file of any size, holding one record at a time."""
+def _strict(piece: str) -> str:
+    """ijson stops at what Python's and JavaScript's own writers put into JSON."""
+    piece = _LONE_HALF.sub(lambda match: match[1] or "\ufffd", piece)
+    return _NOT_A_NUMBER.sub(r"\1null", piece).replace("\t", " ")
+
+
+def _pieces(source: Source) -> Iterator[tuple[int, str]]:
+    text, line, rest = source.text(), 1, ""
+    while piece := text.readline(HEAD_BYTES):
+        piece, rest = rest + piece, ""
+        if piece.endswith("\n"):
+            yield line, "\n" if piece.startswith("```") else piece.removeprefix("\ufeff")
+            line += 1
+        else:
+            # A very long line is cut after a comma, so that no NaN is.
+            cut = piece.rfind(",") + 1 or len(piece)
+            piece, rest = piece[:cut], piece[cut:]
+            yield line, " " if piece == "```" else piece
+    if rest:
+        yield line, rest
+
+
+class _Builder:
+    """Builds values from the parser's events, and hands each record on as soon as it is whole."""
 
     def __init__(self, source: Source) -> None:
-        self._source = source
-        self._file = source.text()
-        self._buffer = ""
-        self._at = 0
-        self._passed = 0
-        self._line = 1
-        self._repairs = 0
+        self._options = source.options
+        # The open containers, and the key under which each will stand.
+        self._open: list[Any] = []
+        self._names: list[str | None] = []
+        self._name: str | None = None
+        # The depth of the list whose items are being handed on, and whether there has been one.
+        self._list_depth = 0
+        self._has_streamed = False
+        # Levels that are open but not built, in a record past a limit.
+        self._skipped = 0
+        self.fault: str | None = None
+        self.line = self._top_line = 1
+        self.size = 0
 
-    def values(self) -> Iterator[tuple[int, Any]]:
-        try:
-            while char := self._peek():
-                if char == "[":
-                    yield from self._array()
-                elif char == "{":
-                    yield from self._object()
-                else:
-                    raise ValueError(f"{char!r} stands where a list or an object should start")
-        except ValueError as error:
-            raise AnthroError(
-                f"{self._source.name}:{self._line}: {_broken(error).reason} "
-                "Nothing after it can be read."
-            ) from error
-
-    def _array(self) -> Iterator[tuple[int, Any]]:
-        self._move_to(self._at + 1)
-        while (char := self._peek()) != "]":
-            line = self._line
-            if not char:
-                yield line, Broken("the file ends before its list does: it may be cut short.")
-                return
-            try:
-                value = self._value()
-            except ValueError as error:
-                yield line, _broken(error)
-                if not self._skip_to_next_record():
-                    return
+    def take(self, events: list[tuple[str, Any]], line: int, size: int) -> Values:
+        self.size += size
+        if self.size > MAX_PARSE_CHARS + HEAD_BYTES:
+            self.fault = self.fault or f"the record is {TOO_LONG}"
+        for event, value in events:
+            if event == "map_key":
+                self._name = value
+            elif event in ("start_map", "start_array"):
+                self._start({} if event == "start_map" else [], line)
+            elif event not in ("end_map", "end_array"):
+                self._note_line(line)
+                yield from self._finish(float(value) if isinstance(value, Decimal) else value)
+            elif self._skipped:
+                self._skipped -= 1
             else:
-                yield line, value
-        self._move_to(self._at + 1)
+                if len(self._open) == self._list_depth:
+                    self._list_depth = 0
+                self._name = self._names.pop()
+                yield from self._finish(self._open.pop())
+        events.clear()
 
-    def _object(self) -> Iterator[tuple[int, Any]]:
-        members: Row = {}
-        line, start, wraps = self._line, self._passed, False
-        self._move_to(self._at + 1)
-        while (char := self._peek()) != "}":
-            if wraps and not char:
-                return
-            if self._passed - start > MAX_PARSE_CHARS:
-                raise ValueError(f"it is {TOO_LONG}")
-            name = self._value()
-            if not isinstance(name, str) or self._peek() != ":":
-                raise ValueError("a key and a colon were expected")
-            self._move_to(self._at + 1)
-            if self._peek() == "[" and self._starts_records(name, members):
-                yield from self._array()
-                start, wraps = self._passed, True
-            else:
-                members[name] = self._value()
-        self._move_to(self._at + 1)
-        if not wraps:
-            yield line, members
+    def _start(self, container: Any, line: int) -> None:
+        if self._skipped or len(self._open) - self._list_depth >= MAX_NESTING:
+            self.fault = self.fault or f"the record is {TOO_DEEP}"
+            self._skipped += 1
+            return
+        self._note_line(line)
+        self._open.append(container)
+        self._names.append(self._name)
+        if len(self._open) == 1 and isinstance(container, list):
+            self._list_depth, self._has_streamed = 1, True
 
-    def _starts_records(self, name: str, siblings: Row) -> bool:
-        return (
-            name.lower() in _WRAPPERS
-            and _OBJECT_LIST.match(self._buffer, self._at) is not None
-            and not _is_record(siblings, self._source.options)
-        )
+    def _note_line(self, line: int) -> None:
+        if not self._open:
+            self._top_line = line
+        elif len(self._open) == self._list_depth or (not self._list_depth and self._in_new_list()):
+            self.line = line
 
-    def _value(self) -> Any:
-        while True:
-            try:
-                value, end = _decode(self._buffer, self._at)
-            except json.JSONDecodeError as error:
-                # The longest token that a cut can spoil, a pair of escapes, has 12 characters.
-                cut = error.msg.startswith("Unterminated") or len(self._buffer) - error.pos <= 12
-                if not (cut and self._read_more()):
-                    raise
-            else:
-                self._move_to(end)
-                return value
+    def _in_new_list(self) -> bool:
+        """Whether the next value opens a list that stands in no other."""
+        return self._open[-1] == [] and all(isinstance(outer, dict) for outer in self._open[:-1])
 
-    def _skip_to_next_record(self) -> bool:
-        """Look for a record that opens as the broken one did. False if there is none."""
-        self._repairs += 1
-        if self._repairs > _MAX_REPAIRS:
-            raise ValueError(f"it is one of over {_MAX_REPAIRS:,} broken records")
-        before = self._buffer[max(0, self._at - 100) : self._at]
-        first_key = re.compile(r'\{\s*("[^"]{0,100}")').match(self._buffer, self._at)
-        if indent := re.search(r"\n[ \t]*\Z", before):
-            opening = re.compile(indent[0] + r'(?=[{"])')
-        elif first_key:
-            opening = re.compile(r"(?<=[}\"]),\s?(?=\{\s?" + re.escape(first_key[1]) + ")")
+    def _finish(self, value: Any) -> Values:
+        if not self._open:
+            if not self._has_streamed:
+                yield self._top_line, self._checked(value)
+            self._has_streamed, self.size, self.fault = False, 0, None
+            return
+        if (
+            not self._list_depth
+            and self._in_new_list()
+            and holds_records(self._names[-1] or "", value, self._open[:-1], self._options)
+        ):
+            self._list_depth, self._has_streamed = len(self._open), True
+        if len(self._open) == self._list_depth:
+            yield self.line, self._checked(value)
+        elif self.fault:
+            return
+        elif isinstance(self._open[-1], list):
+            self._open[-1].append(value)
         else:
-            opening = re.compile(r",\s?(?=\{)")
-        while not (match := opening.search(self._buffer, self._at)):
-            self._move_to(max(self._at, len(self._buffer) - 200))
-            if not self._read_more():
-                self._move_to(len(self._buffer))
-                return False
-        self._move_to(match.end())
-        return True
+            self._open[-1][self._name] = value
 
-    def _peek(self) -> str:
-        """The next character that matters, or "" at the end. Commas only separate."""
-        while True:
-            if len(self._buffer) - self._at < 1000:
-                self._read_more()
-            if not (gap := _GAP.match(self._buffer, self._at)):
-                return self._buffer[self._at : self._at + 1]
-            self._move_to(gap.end())
-
-    def _read_more(self) -> bool:
-        held = len(self._buffer) - self._at
-        if held > MAX_PARSE_CHARS:
-            raise ValueError(f"it is {TOO_LONG}")
-        more = self._file.read(min(max(held, HEAD_BYTES), MAX_PARSE_CHARS + 1 - held))
-        if more:
-            # A little of what went before stays, to show the record's indent.
-            kept = min(self._at, 100)
-            self._buffer = self._buffer[self._at - kept :] + more
-            self._at = kept
-        return bool(more)
-
-    def _move_to(self, end: int) -> None:
-        self._line += self._buffer.count("\n", self._at, end)
-        self._passed += end - self._at
-        self._at = end
+    def _checked(self, value: Any) -> Any:
+        fault, self.fault, self.size = self.fault, None, 0
+        return Broken(f"{fault}.") if fault else value
 
 
-def _rows(values: Iterator[tuple[int, Any]], options: ReadOptions) -> Rows:
-    for line, value in values:
-        if isinstance(value, Broken):
-            yield line, value
-        else:
-            yield from ((line, _row(item)) for item in _unwrapped(value, options))
-
-
-def _row(value: Any) -> Row | Broken:
-    if isinstance(value, dict):
-        return value
-    if isinstance(value, str):
-        return {"text": value}
-    if isinstance(value, list) and any(map(is_message, value)):
-        return {"messages": value}
-    return Broken("the record is neither an object nor a string.")
-
-
-def _is_record(value: Row, options: ReadOptions) -> bool:
-    return (
-        any(
-            names_text(name, options) and not isinstance(item, dict) for name, item in value.items()
-        )
-        or "abstract_inverted_index" in value
-        or messages_of(value) is not None
-    )
-
-
-def _unwrapped(value: Any, options: ReadOptions) -> list[Any]:
-    """The records inside a value that only holds records, or else the value itself."""
-    if isinstance(value, list) and not any(map(is_message, value)):
-        return value if all(isinstance(item, dict) for item in value) else [value]
-    if not isinstance(value, dict) or not value or _is_record(value, options):
-        return [value]
-    if all(isinstance(item, dict) for item in value.values()):
-        if all(_is_record(item, options) for item in value.values()):
-            return [{"id": name, **item} for name, item in value.items()]
-        # pandas writes a table column by column.
-        index = next(iter(value.values())).keys()
-        if "0" in index and all(column.keys() == index for column in value.values()):
-            return [{name: column[row] for name, column in value.items()} for row in index]
-    if "id" not in value:
-        for items in value.values():
-            if isinstance(items, list) and any(
-                isinstance(item, dict) and _is_record(item, options) for item in items[:10]
-            ):
-                return items
-    return [value]
+FORMAT = Format(
+    read=read,
+    is_table=True,
+    suffixes=_SUFFIXES,
+    opening=opens_with(rf"(?:\s|//.*)*+(?:{_START})"),
+    sign=lambda source: (
+        source.suffix in _SUFFIXES and re.search(rf"\A{_FILLER}[\[{{]|^\{{", source.opening, re.M)
+    ),
+)

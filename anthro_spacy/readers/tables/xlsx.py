@@ -7,13 +7,17 @@ from itertools import islice
 from typing import Any
 
 from ...errors import AnthroError
-from ..columns import is_running_text
+from ..columns import is_running_text, key
+from ..failures import NeedsOptionError
+from ..format import Format
 from ..limits import MAX_XLSX_BYTES
-from ..record import Table
+from ..record import ReadOptions, Table
 from ..source import Source
 from .grid import HEADER_SEARCH_ROWS, Cells, filled, named_header, rows_of_grid
 
 _EXCEL_ROWS = 1_048_576
+# How far down a sheet its header may stand.
+_TITLE_ROWS = 6
 _WHAT = "an Excel workbook"
 
 
@@ -50,7 +54,7 @@ def _grid(source: Source, sheet: Any) -> Iterator[tuple[int, Cells]]:
 
 
 def _choose_sheets(source: Source, sheets: list[Any]) -> list[Any]:
-    """The sheet asked for; else all that name a text column; else the one most like a table."""
+    """The sheet asked for; or else all that hold the table, which may go on over several."""
     if wanted := source.options.sheet:
         for sheet in sheets:
             if sheet.title.strip().casefold() == wanted.strip().casefold():
@@ -58,7 +62,7 @@ def _choose_sheets(source: Source, sheets: list[Any]) -> list[Any]:
         if wanted.isdecimal() and 1 <= int(wanted) <= len(sheets):
             return [sheets[int(wanted) - 1]]
         names = ", ".join(sheet.title for sheet in sheets)
-        raise AnthroError(
+        raise NeedsOptionError(
             f"{source.name}: there is no sheet {wanted!r}. Sheets: {names}. Name one with --sheet."
         )
     visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
@@ -68,16 +72,45 @@ def _choose_sheets(source: Source, sheets: list[Any]) -> list[Any]:
         )
         for sheet in visible
     }
+    if any("anthro_version" in row for row in tops[visible[0]][:1]):
+        return visible[:1]  # A second sheet of our own holds only the ends of long cells.
     named = [sheet for sheet in visible if named_header(tops[sheet], source.options) is not None]
-    if named:
-        return named
-    best = max(visible, key=lambda sheet: _wordy_rows(tops[sheet]))
-    if sum(map(bool, tops.values())) > 1:
-        source.report(None, f"only sheet {best.title} is read. Name another with --sheet.", "note")
-    return [best]
+    chosen = named or [max(visible, key=lambda sheet: _wordy_rows(tops[sheet]))]
+    names = {name for sheet in chosen for name in _header(tops[sheet], source.options)}
+    chosen = [
+        sheet
+        for sheet in visible
+        if sheet in chosen or any(_is_like(row, names) for row in tops[sheet][:_TITLE_ROWS])
+    ]
+    for sheet in sheets:
+        if sheet not in chosen and (sheet not in tops or tops[sheet]):
+            # Notes are no loss, but a table of text is.
+            is_table = _wordy_rows(tops.get(sheet, []))[0] > 0
+            message = f"sheet {sheet.title} is not read. Name it with --sheet."
+            source.report(None, message, "unread_file" if is_table else "note")
+    return chosen
+
+
+def _header(rows: list[Cells], options: ReadOptions) -> set[str]:
+    at = named_header(rows, options)
+    row = max(rows[:_TITLE_ROWS], key=lambda row: len(filled(row)), default=[])
+    return set(map(key, filled(row if at is None else rows[at])))
+
+
+def _is_like(row: Cells, header: set[str]) -> bool:
+    names = set(map(key, filled(row)))
+    return 2 * len(names & header) >= len(names) and 2 * len(names & header) >= len(header) > 0
 
 
 def _wordy_rows(rows: list[Cells]) -> tuple[int, int]:
     """Notes have running text too, but seldom anything beside it."""
     wordy = [row for row in rows if any(is_running_text([cell]) for cell in row)]
     return sum(len(filled(row)) > 1 for row in wordy), len(wordy)
+
+
+FORMAT = Format(
+    read=read,
+    is_table=True,
+    suffixes=(".xlsx", ".xlsm"),
+    magic=lambda source: "xl/workbook.xml" in source.archive_names,
+)

@@ -1,0 +1,1 @@
+"""Exports of news databases: one record an article."""
