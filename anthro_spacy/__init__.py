@@ -14,6 +14,8 @@ _LAZY = {
     "render": "report.notebook",
     "chat": "runs.frames",
     "score": "runs.frames",
+    "rates": "report.frames",
+    "audit": "report.frames",
 }
 __all__ = ["AnthroError", "__version__", *_LAZY]
 

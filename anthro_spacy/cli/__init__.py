@@ -10,6 +10,7 @@ import typer
 
 from ..about import __version__
 from .anthroscore import SpreadEntities, anthroscore
+from .audit import audit
 from .chat import chat
 from .console import guarded
 from .lint import lint
@@ -23,6 +24,7 @@ COMMANDS = [
     lint,
     chat,
     report,
+    audit,
 ]
 
 app = typer.Typer(

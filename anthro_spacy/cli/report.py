@@ -1,25 +1,25 @@
-"""`anthro report`: one page of rates, charts and examples."""
+"""`anthro report`: one page of rates, tests, charts and examples."""
 
-from contextlib import closing
-from importlib.metadata import version
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import AnthroError
 from ..plurals import counted
-from ..readers import ReadOptions, expand_paths
-from ..runs.inputs import Inputs
-from ..runs.run import analyse
-from ..runs.saved import is_result_file, read_alike
+from ..readers import ReadOptions
 from ..runs.settings import Execution, Settings
-from ..runs.tasks import MENTIONS, TURNS
 from ..runs.workspace import workspace
-from ..tables.files import Outputs, is_companion
-from .console import progress, say, say_counts, warn
+from ..tables.files import Outputs
+from ..tables.report_files import is_report
+from .console import finish, progress, say, warn
 from .options import (
     Files,
+    Force,
+    SkipBad,
     execution_options,
     files_or_stdin,
     mention_options,
@@ -27,7 +27,19 @@ from .options import (
     read_options,
 )
 
-_LIBRARIES = {"spaCy": "spacy", "Transformers": "transformers", "PyTorch": "torch"}
+if TYPE_CHECKING:
+    from ..report.corpus import Corpus
+
+Chat = Annotated[
+    bool | None,
+    typer.Option(
+        "--chat/--no-chat",
+        help="Treat records as users' turns, or as writing about AI. Default: by the file.",
+    ),
+]
+KeepDuplicates = Annotated[
+    bool, typer.Option("--keep-duplicates", help="Count every copy of a record.")
+]
 
 
 @option_groups(settings=mention_options, execution=execution_options, reading=read_options)
@@ -37,99 +49,103 @@ def report(
         Path, typer.Option("--output", "-o", metavar="FILE", help="The page to write.")
     ] = Path("report.html"),
     by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Group by this column, not by year.")
-    ] = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
-    chat: Annotated[
-        bool | None,
+        list[str] | None,
         typer.Option(
-            "--chat/--no-chat",
-            help="Treat records as users' turns, or as writing about AI. Default: by the file.",
+            metavar="COLUMN",
+            help="Group by this column, or by entity, family or form. Repeatable. Default: year.",
         ),
     ] = None,
+    audit: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE", help="Correct the rates by this file from `anthro audit`. Repeatable."
+        ),
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each chart and table here too.")
+    ] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
+    chat: Chat = None,
+    keep_duplicates: KeepDuplicates = False,
+    show_personal: Annotated[
+        bool, typer.Option("--show-personal", help="Do not mask personal data.")
+    ] = False,
+    skip_bad: SkipBad = False,
+    force: Force = False,
     *,
     settings: Settings,
     execution: Execution,
     reading: ReadOptions,
 ) -> None:
-    """Write one self-contained page of rates, charts and examples.
+    """Write one self-contained page of rates, tests, charts and examples.
 
     It takes your files, or results saved by `anthro score` or `anthro chat`.
 
     \b
     Examples:
       anthro report scopus.csv -o report.html
-      anthro report mentions.csv --by venue
+      anthro report mentions.csv --by venue --by year --export figures
+      anthro report mentions.csv --audit audit.csv
     """
     if output.suffix.lower() not in (".html", ".htm"):
         raise AnthroError(f"{output}: the report is a web page, so its name ends in .html.")
     paths = files_or_stdin(files)
-    saved = [path for path in paths if is_result_file(path)]
-    if not saved:
-        _from_inputs(paths, output, by, title, chat, settings, execution, reading)
-        return
-    if others := [path for path in paths if path not in saved and not is_companion(path)]:
-        expand_paths(others)
-        raise AnthroError(
-            f"{saved[0]} holds saved results and {others[0]} does not. Give one or the other."
-        )
-    if (chat, settings, reading) != (None, Settings(device=settings.device), ReadOptions()):
-        raise AnthroError(
-            f"{saved[0]} is scored already, so options for reading and scoring cannot apply. "
-            "Leave them out, or start from the input files."
-        )
-    _from_saved(expand_paths(saved), output, by, title)
+
+    from ..report.corpus import Request, Scoring, open_files
+    from ..report.examples import Passages
+    from ..report.page import EXPORTED, Page
+    from ..report.personal import mask
+    from ..report.study import Study
+
+    with ExitStack() as stack:
+        outputs = Outputs([output], is_report, force)
+        if export:
+            stack.enter_context(_folder(export))
+            at_stake = (
+                name for name in EXPORTED if name == "rates.csv" or (export / name).exists()
+            )
+            outputs.paths += [export / name for name in sorted(at_stake)]
+        request = Request(settings, reading, chat, keep_duplicates, skip_bad)
+        corpus = open_files(paths, request, outputs, warn)
+        outputs.check(audit or ())
+        passages = Passages(stack.enter_context(TemporaryFile()), None if show_personal else mask)
+        study = Study(corpus, by or (), audit or (), passages, warn)
+        work = stack.enter_context(workspace(output, say))
+        with progress("Scoring") as track:
+            study.count(Scoring(execution, work.checkpoint, say, track))
+        page = Page(study, title, is_local=not execution.scheduler)
+        contents = {output: page.html().encode(errors="replace")}
+        if export:
+            contents |= {export / name: data for name, data in page.files.items()}
+        stale = [path.name for path in outputs.paths if path not in contents]
+        outputs.paths = list(contents)
+        with outputs.drafts() as drafts:
+            for path, data in contents.items():
+                drafts[path].write_bytes(data)
+    say(f"Wrote a report on {counted(len(study.tally), 'record')} to {output}.")
+    if export:
+        say(f"Wrote {counted(len(page.files), 'file')} to {export}.")
+    if stale:
+        warn(f"{export} also holds files of an earlier report: {', '.join(stale)}.")
+    close(corpus, "scored")
 
 
-def _from_inputs(
-    paths: list[str],
-    output: Path,
-    by: str | None,
-    title: str | None,
-    chat: bool | None,
-    settings: Settings,
-    execution: Execution,
-    reading: ReadOptions,
-) -> None:
-    from ..report import collect, page
-    from ..report.grouping import Grouping
-
-    inputs = Inputs(reading, warn, (MENTIONS if chat is False else TURNS).takes)
-    outputs = Outputs([output], page.is_report)
-    records = inputs.from_files(paths, outputs, lambda p: is_result_file(p) or page.is_report(p))
-    kind, records = collect.kind_of(records, chat)
-    if kind is TURNS:
-        if settings != Settings(device=settings.device):
-            raise AnthroError("--method, --term and --ignore-term need mentions: add --no-chat.")
-    grouping = Grouping(by)
-    records = collect.with_column(records, kind, grouping)
-    with workspace(output, say) as work:
-        results = analyse(kind, records, settings, execution, work.checkpoint, say)
-        with progress("Scoring") as track, closing(results):
-            tabulated = kind.tabulate(track(results), settings.methods)
-            tally = collect.tally_rows(kind, tabulated, grouping)
-        provenance = collect.Provenance(inputs.counts, settings.terms, settings.ignore_terms)
-        # A cluster's workers have libraries of their own.
-        if not execution.scheduler:
-            provenance.libraries = {name: version(package) for name, package in _LIBRARIES.items()}
-        _write(outputs, page.render_page(tally, provenance, title), len(tally))
-    say_counts(inputs.counts)
+def close(corpus: "Corpus", verb: str) -> None:
+    if corpus.copies.found and not corpus.copies.keep:
+        say(f"{counted(corpus.copies.found, 'copy')} of other records left out.")
+    finish(corpus.counts, verb)
 
 
-def _from_saved(paths: list[str], output: Path, by: str | None, title: str | None) -> None:
-    from ..report import collect, page
-    from ..report.grouping import Grouping
-
-    outputs = Outputs([output], page.is_report)
-    outputs.check(paths)
-    tally, provenance = collect.tally_saved(read_alike(paths), Grouping(by))
-    if len(tally.versions) > 1:
-        warn("different versions of en_anthro gave these results, so their scores may not compare.")
-    _write(outputs, page.render_page(tally, provenance, title), len(tally))
-
-
-def _write(outputs: Outputs, html: str, records: int) -> None:
-    [output] = outputs.paths
-    with outputs.drafts() as drafts:
-        drafts[output].write_bytes(html.encode(errors="replace"))
-    say(f"Wrote a report on {counted(records, 'record')} to {output}.")
+@contextmanager
+def _folder(path: Path) -> Iterator[None]:
+    """Make the folder if need be, and take it away again if nothing comes into it."""
+    if path.exists() and not path.is_dir():
+        raise AnthroError(f"{path}: this is a file, and --export needs a folder.")
+    made = [folder for folder in (path, *path.parents) if not folder.exists()]
+    path.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        for folder in made:
+            with suppress(OSError):
+                folder.rmdir()

@@ -1,66 +1,95 @@
 """What a report counts in chat logs."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable
 from typing import ClassVar
 
 from ..tables.rows import Row
-from .examples import Example, excerpt
-from .grouping import Grouping
+from .examples import Passage
 from .highlight import in_words, signal_in_words, signal_marks
-from .tally import RECORDS, Measure, Tally, commonest, folded
+from .tally import CLUSTERS, Breakdown, Measure, Tally, folded
 
 HUMANIZED, ATTRIBUTION, POLITENESS = "humanized", "attribution", "politeness"
-ONLY_POLITE = "politeness_only"
-NEITHER = "neither"
+KINDS = (ATTRIBUTION, POLITENESS, "disclosure", "style")
+TURNS = "turns"
+_ATTRIBUTING, _ONLY_POLITE, _NEITHER = "an attribution", "politeness alone", "neither"
+_PERSONAL = "sensitive_data"
 
 
 class TurnTally(Tally):
-    """From one row for each turn by a user. The unit is the conversation."""
+    """From one row for each turn by a user."""
 
-    template = "chats.html"
+    template = "chats"
     measures = (
-        Measure("Humanized turns", HUMANIZED, RECORDS, "user turns"),
-        Measure("Turns with an attribution", ATTRIBUTION, RECORDS, "user turns"),
-        Measure("Polite turns with no attribution", ONLY_POLITE, RECORDS, "user turns"),
-        Measure("Conversations with an attribution", ATTRIBUTION, None, "conversations"),
+        Measure(
+            "humanized_turns",
+            "Humanized turns",
+            HUMANIZED,
+            TURNS,
+            "user turns",
+            {"label": HUMANIZED},
+            "grey",
+        ),
+        Measure(
+            "attribution_turns",
+            "Turns with an attribution",
+            _ATTRIBUTING,
+            TURNS,
+            "user turns",
+            {"holds": _ATTRIBUTING},
+        ),
+        Measure(
+            "polite_turns",
+            "Polite turns with no attribution",
+            _ONLY_POLITE,
+            TURNS,
+            "user turns",
+            {"holds": _ONLY_POLITE},
+            "cool",
+        ),
+        Measure(
+            "attribution_conversations",
+            "Conversations with an attribution",
+            _ATTRIBUTING,
+            CLUSTERS,
+            "conversations",
+            {"holds": _ATTRIBUTING},
+        ),
     )
-    example_limits: ClassVar = {ATTRIBUTION: 700, ONLY_POLITE: 300, NEITHER: 300}
+    breakdowns = (
+        Breakdown(ATTRIBUTION, "Attribution: the bot is taken for someone", ATTRIBUTION, {}),
+        Breakdown(POLITENESS, "Politeness, which may be mere habit", POLITENESS, {}),
+        Breakdown("attribution_words", "Words of attribution", "attribution words", {}, 10),
+        Breakdown("politeness_words", "Words of politeness", "politeness words", {}, 10),
+        Breakdown("disclosure", "Disclosure: what users tell of themselves", "disclosure", {}),
+        Breakdown("style", "Style: how turns are phrased", "style", {}),
+    )
+    headline = ("attribution_turns", "humanized_turns")
+    sort_filter = "holds"
+    example_limits: ClassVar = {_ATTRIBUTING: 700, _ONLY_POLITE: 300, _NEITHER: 300}
 
-    def __init__(self, grouping: Grouping) -> None:
-        super().__init__(grouping)
-        self._signals: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-
-    def signals_by(self, field: str, kind: str, limit: int | None = None) -> list[tuple[str, int]]:
-        """How many turns hold each "name" or "text" of one kind of signal."""
-        return commonest(self._signals[field, kind], limit)
-
-    def _unit(self, position: int, about: Row) -> Hashable:
-        conversation = about["conversation"]
-        return position if conversation is None else (about["source"], conversation)
-
-    def _add(self, position: int, row: Row) -> None:
-        signals = row["signals"]
-        kinds = {signal["kind"] for signal in signals}
+    def _add(self, row: Row) -> None:
+        signals, text = row["signals"], row["text"]
+        if self.passages and self.passages.mask:
+            text = self.passages.mask(text)
+            signals = [signal for signal in signals if signal["name"] != _PERSONAL]
+        filters: dict[str, list[str]] = {kind: [] for kind in KINDS}
+        for signal in signals:
+            kind = signal["kind"]
+            filters[kind].append(signal_in_words(signal))
+            if kind in (ATTRIBUTION, POLITENESS):
+                words = folded(text[signal["start_char"] : signal["end_char"]])
+                filters.setdefault(f"{kind} words", []).append(words)
         sort = (
-            ATTRIBUTION if ATTRIBUTION in kinds else ONLY_POLITE if POLITENESS in kinds else NEITHER
+            _ATTRIBUTING
+            if filters[ATTRIBUTION]
+            else _ONLY_POLITE
+            if filters[POLITENESS]
+            else _NEITHER
         )
-        self._count(position, {HUMANIZED: int(row["label"] == HUMANIZED), sort: 1})
-        names = {("name", signal["kind"], signal_in_words(signal)) for signal in signals}
-        words = {("text", signal["kind"], folded(signal["text"])) for signal in signals}
-        for field, kind, value in names | words:
-            self._signals[field, kind][value] += 1
-        self.sample.offer(sort, (position,), lambda: _example(position, row))
-
-
-def _example(position: int, row: Row) -> Example:
-    signals = row["signals"]
-    telling = (s for kind in (ATTRIBUTION, POLITENESS) for s in signals if s["kind"] == kind)
-    focus = next((signal["start_char"] for signal in telling), 0)
-    facets = {"label": [in_words(row["label"])], "signal": [*map(signal_in_words, signals)]}
-    shown = excerpt(row["text"], signal_marks(signals), focus)
-    conversation = row["conversation"]
-    is_told = conversation in (None, row["source"]) or row["id"].startswith(f"{conversation}:")
-    return Example(
-        position, row["id"], shown, facets, row["score"], None if is_told else conversation
-    )
+        telling = (s for kind in (ATTRIBUTION, POLITENESS) for s in signals if s["kind"] == kind)
+        focus = next((signal["start_char"] for signal in telling), 0)
+        self._item(
+            {TURNS: 1, HUMANIZED: row["label"] == HUMANIZED}
+            | {name: sort == name for name in (_ATTRIBUTING, _ONLY_POLITE)},
+            {"holds": [sort], "label": [in_words(row["label"])], **filters},
+            Passage(text, list(signal_marks(signals)), focus, 0, f"score {row['score']:.2f}"),
+        )

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-# Only these kinds of signal are named in the text. The others are on nearly every word.
+# Only these kinds of signal are named in the text. The others are on nearly every word, and are
+# listed after it.
 _NAMED_SIGNALS = ("attribution", "politeness")
 # HumaniCA's column names, where they do not speak for themselves.
 _SIGNAL_WORDS = {
@@ -51,7 +52,8 @@ def signal_in_words(signal: Mapping[str, Any]) -> str:
 def mention_marks(mention: Mapping[str, Any]) -> Iterator[Mark]:
     label = mention["label"] or "unscored"
     score = "" if mention["score"] is None else f"{mention['score']:.2f}"
-    yield Mark(mention["start_char"], mention["end_char"], label, score, in_words(label))
+    for tag in (in_words(label), score):
+        yield Mark(mention["start_char"], mention["end_char"], label, tag, "")
     for cue in mention["cues"]:
         stance = [name for name in ("negated", "quoted") if cue[name]]
         tag = in_words(", ".join([cue["category"] or "cue", *stance]))

@@ -43,4 +43,8 @@ def _highlighted(doc: object, style: str) -> dict[str, Any]:
     turn = None if style == "mentions" else doc._.humanness
     marks = [mark for mention in mentions for mark in mention_marks(mention)]
     marks += signal_marks(turn["signals"] if turn else ())
-    return {"runs": runs(doc.text, marks), "turn": turn if style == "chat" else None}
+    return {
+        "runs": runs(doc.text, marks),
+        "turn": turn if style == "chat" else None,
+        "untagged": dict.fromkeys(mark.hint for mark in marks if mark.hint and not mark.tag),
+    }

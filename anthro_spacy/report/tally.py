@@ -1,99 +1,187 @@
-"""Count results as they stream past, keeping numbers for each record but no texts."""
+"""Count results as they stream past. An item is a row of results: a mention, a text or a turn."""
 
 from abc import ABC, abstractmethod
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from ..errors import AnthroError
-from ..statistics.rates import Rate, rate
-from ..tables.rows import VERSION_COLUMN, Row
-from .examples import Sample
-from .grouping import Grouping
+from ..statistics.effects import Sample
+from ..tables.rows import Row
+from .clusters import DOCUMENT, RECORD, cluster_of
+from .examples import Passage, Passages, origin_of
+from .grouping import YEAR, Column, Grouping, Values, grouped, without_shared_folder
 
-RECORDS = "records"
+RECORDS, CLUSTERS = "records", "clusters"
 
 
 class Measure(NamedTuple):
-    """The share of `total` that are `hits`. With no `total`, the share of units with any hit."""
+    """The share of `total` that are `cases`. Both name amounts, but a `total` of RECORDS or
+    CLUSTERS asks for the share of those with any case. `filters` find the cases' examples."""
 
+    name: str
     title: str
-    hits: str
-    total: str | None
+    cases: str
+    total: str
     denominator: str
+    filters: Mapping[str, str] | None
+    tone: str = "warm"
+
+    @property
+    def is_of_items(self) -> bool:
+        return self.total not in (RECORDS, CLUSTERS)
+
+
+class Breakdown(NamedTuple):
+    """A table of the commonest values of the filter `facet`, among the items that pass `among`."""
+
+    name: str
+    title: str
+    facet: str
+    among: Mapping[str, str]
+    limit: int | None = None
 
 
 class Tally(ABC):
-    """Takes every record, and each row after its record. A unit is what intervals resample."""
+    """Keeps a few numbers for each record and item, and the items' texts on disk."""
 
     template: ClassVar[str]
     measures: ClassVar[Sequence[Measure]]
+    breakdowns: ClassVar[Sequence[Breakdown]] = ()
+    # The measures whose tests open the page.
+    headline: ClassVar[Sequence[str]]
+    # The columns of an item that it can be grouped by.
+    item_columns: ClassVar[Sequence[str]] = ()
+    # The filter that sorts examples, and how many of each sort are drawn.
+    sort_filter: ClassVar[str]
     example_limits: ClassVar[Mapping[str, int]]
 
-    def __init__(self, grouping: Grouping) -> None:
-        self.grouping = grouping
-        self.sample = Sample(self.example_limits)
+    def __init__(self, columns: Sequence[Column], passages: Passages | None) -> None:
+        self.columns = columns
+        self.passages = passages
         self.sources: dict[str, None] = {}
-        self.versions: set[str] = set()
-        self.units: dict[Hashable, int] = {}
-        self.unit_of: list[int] = []
-        self._counts: defaultdict[str, defaultdict[int, float]] = defaultdict(
-            lambda: defaultdict(int)
+        # For each filter of the examples and each of its values, the items that have it.
+        self.index: defaultdict[str, defaultdict[str, array]] = defaultdict(
+            lambda: defaultdict(lambda: array("i"))
         )
-        self._columns: dict[str, np.ndarray] = {}
+        self.record_of = array("i")
+        self._year = next((column for column in columns if column.wanted == YEAR), Column(YEAR))
+        self._item_values = {name: Values() for name in self.item_columns}
+        self._amounts: defaultdict[str, array] = defaultdict(lambda: array("d"))
+        self._clusters: dict[Hashable, int] = {}
+        self._cluster_of = array("i")
+        self._cluster_kinds: set[str] = set()
 
-    def add_record(self, about: Row) -> int:
-        """Returns the record's position, by which its rows are added."""
-        position = len(self.unit_of)
-        self.unit_of.append(self.units.setdefault(self._unit(position, about), len(self.units)))
-        self.grouping.add(about)
+    def add(self, about: Row, rows: Sequence[Row]) -> None:
+        kind, key = cluster_of(about)
+        self._cluster_kinds.add(DOCUMENT if kind == RECORD and key in self._clusters else kind)
+        self._cluster_of.append(self._clusters.setdefault(key, len(self._clusters)))
         self.sources[about["source"]] = None
-        self._count(position, {RECORDS: 1})
-        return position
-
-    def add_row(self, position: int, row: Row) -> None:
-        if row["score"] is None and row.get("mentions") != 0:
-            raise AnthroError(f"{row['source']}: record {row['id']} has no score. Score it again.")
-        self.versions.add(row[VERSION_COLUMN])
-        self._add(position, row)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._counts
-
-    def sum(self, name: str, members: Sequence[int] | None = None) -> float:
-        """Over these records, or over all. Like `rate`, it is for when the counting is done."""
-        return self._column(name, members).sum().item()
-
-    def rate(self, measure: Measure, members: Sequence[int] | None = None) -> Rate:
-        _, unit = np.unique(self._column("unit", members), return_inverse=True)
-        hits = np.bincount(unit, self._column(measure.hits, members))
-        if measure.total is None:
-            return rate(hits > 0, np.ones_like(hits))
-        return rate(hits, np.bincount(unit, self._column(measure.total, members)))
-
-    @abstractmethod
-    def _add(self, position: int, row: Row) -> None: ...
-
-    def _unit(self, position: int, about: Row) -> Hashable:
-        return position
-
-    def _count(self, position: int, amounts: Mapping[str, float]) -> None:
-        for name, amount in amounts.items():
-            self._counts[name][position] += amount
-
-    def _column(self, name: str, members: Sequence[int] | None) -> np.ndarray:
-        if name not in self._columns:
-            counts: Mapping[int, float] = self._counts.get(name, {})
-            values = (
-                self.unit_of if name == "unit" else [counts.get(n, 0) for n in range(len(self))]
-            )
-            self._columns[name] = np.array(values)
-        return self._columns[name] if members is None else self._columns[name][members]
+        for column in dict.fromkeys([*self.columns, self._year]):
+            column.add(about)
+        if self.passages and rows:
+            self.passages.begin_record(origin_of(about))
+        for row in rows:
+            if row["score"] is None and row.get("mentions") != 0:
+                raise AnthroError(
+                    f"{row['source']}: record {row['id']} has no score. Score it again."
+                )
+            self._add(row)
 
     def __len__(self) -> int:
-        return len(self.unit_of)
+        return len(self._cluster_of)
+
+    @property
+    def is_one_cluster(self) -> bool:
+        """Then the question is about that document or log alone, and its records are the units."""
+        return len(self._clusters) == 1
+
+    @property
+    def cluster_kinds(self) -> list[str]:
+        return [RECORD] if self.is_one_cluster else sorted(self._cluster_kinds)
+
+    def clusters(self) -> np.ndarray:
+        """For each record, the number of its cluster."""
+        return np.arange(len(self)) if self.is_one_cluster else np.array(self._cluster_of)
+
+    def amounts(self, name: str) -> np.ndarray:
+        return np.array(self._amounts.get(name) or np.zeros(len(self.record_of)))
+
+    def groupings(self, limit: int) -> list[Grouping]:
+        """By the columns that the user named, or else by year if any record has one."""
+        found = (self.grouping(column, limit) for column in self.columns or [self._year])
+        return [grouping for grouping in found if grouping]
+
+    def by_year(self) -> Grouping | None:
+        return self.grouping(self._year, 0)
+
+    def grouping(self, column: Column, limit: int) -> Grouping | None:
+        if values := column.values():
+            return without_shared_folder(grouped(column.name, values, limit), self.sources)
+        return self.by_item(column.wanted, limit)
+
+    def by_item(self, name: str, limit: int) -> Grouping | None:
+        if not self.record_of or name not in self._item_values:
+            return None
+        return grouped(name, self._item_values[name], limit, of_mentions=True)
+
+    def observe(
+        self, measure: Measure, groupings: Sequence[Grouping]
+    ) -> tuple[list[np.ndarray], Sample]:
+        """The measure's counts, and for each grouping the group that each count falls in."""
+        record = np.array(self.record_of, int)
+        cases, totals = self.amounts(measure.cases), self.amounts(measure.total)
+        is_any = not measure.is_of_items
+        if not any(grouping.of_mentions for grouping in groupings):
+            # Records with no item count too.
+            cases = np.bincount(record, cases, len(self))
+            totals = totals if is_any else np.bincount(record, totals, len(self))
+            record = np.arange(len(self))
+        codes = [g.codes if g.of_mentions else g.codes[record] for g in groupings]
+        clusters = self.clusters()[record]
+        if not is_any:
+            return codes, Sample(cases, totals, clusters)
+        unit = record if measure.total == RECORDS else np.array(self._cluster_of)[record]
+        key = np.ravel_multi_index(
+            [unit, *codes], [len(self), *(len(grouping.labels) for grouping in groupings)]
+        )
+        _, first, place = np.unique(key, return_index=True, return_inverse=True)
+        has_any = (np.bincount(place, cases) > 0).astype(float)
+        return [c[first] for c in codes], Sample(has_any, np.ones(len(first)), clusters[first])
+
+    def passing(self, filters: Mapping[str, str]) -> np.ndarray:
+        """For each item, whether it has all these values."""
+        found = np.zeros(len(self.record_of), int)
+        for name, value in filters.items():
+            found[self.index[name].get(value, [])] += 1
+        return found == len(filters)
+
+    def breakdown(self, name: str, filters: Mapping[str, str]) -> Counter[str]:
+        """For each value of a filter, how many of the items that pass `filters` have it."""
+        passes = self.passing(filters)
+        return +Counter({v: int(passes[items].sum()) for v, items in self.index[name].items()})
+
+    @abstractmethod
+    def _add(self, row: Row) -> None:
+        """Call `_item`, unless the row holds nothing to count."""
+
+    def _item(
+        self, amounts: Mapping[str, float], filters: Mapping[str, Iterable[str]], passage: Passage
+    ) -> None:
+        number = len(self.record_of)
+        self.record_of.append(len(self) - 1)
+        for name, amount in amounts.items():
+            self._amounts[name].append(amount)
+        for name, values in filters.items():
+            for value in dict.fromkeys(values):
+                self.index[name][value].append(number)
+        for name, column in self._item_values.items():
+            column.add(*filters[name])
+        if self.passages:
+            self.passages.add(passage)
 
 
 def commonest(counts: Counter[str], limit: int | None = None) -> list[tuple[str, int]]:

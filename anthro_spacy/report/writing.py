@@ -1,135 +1,118 @@
 """What a report counts in writing about AI."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import ClassVar, NamedTuple
+import re
+from typing import ClassVar
 
+from ..errors import AnthroError
 from ..runs.settings import METHODS
-from ..schema import ANTHROPOMORPHIC, INCONCLUSIVE, NOT_ANTHROPOMORPHIC
-from ..statistics.rates import Rate, rate
+from ..schema import ANTHROPOMORPHIC, INCONCLUSIVE, LABELS, NOT_ANTHROPOMORPHIC
 from ..tables.rows import Row, sentence_start
-from .examples import Example, excerpt
-from .grouping import Grouping
+from .examples import Passage
+from .grouping import OF_MENTIONS
 from .highlight import in_words, mention_marks
-from .tally import Measure, Tally, commonest, folded
+from .tally import RECORDS, Breakdown, Measure, Tally, folded
 
 MENTIONS = "mentions"
 ASSERTED, NEGATED, QUOTED = "asserted", "negated", "quoted"
-TOP_ENTITIES = 12
-_OF_MENTIONS = "mentions of AI"
+NONE_FOUND = "none found"
+_HUMAN = {"label": ANTHROPOMORPHIC}
+# Stored results can hold an acronym's long form that began in the sentence before.
+_EARLIER_SENTENCE = re.compile(r".*[\w)]{4}[.!?]\s+(?=\S)")
 
 
-class CueCount(NamedTuple):
-    """Anthropomorphic mentions with such a cue, and those where it is negated or quoted."""
-
-    name: str
-    mentions: int
-    negated: int
-    quoted: int
+def of_mentions(name: str, filters: dict[str, str], tone: str = "warm") -> Measure:
+    title = f"{name.capitalize()} mentions"
+    return Measure(f"{name}_mentions", title, name, MENTIONS, "mentions", filters, tone)
 
 
 class TextTally(Tally):
     """From one row for each record, which has counts but no cues."""
 
-    template = "writing.html"
-    measures = (
-        Measure("Anthropomorphic mentions", ANTHROPOMORPHIC, MENTIONS, _OF_MENTIONS),
-        Measure("Records with an anthropomorphic mention", ANTHROPOMORPHIC, None, "records"),
-        Measure("Inconclusive mentions", INCONCLUSIVE, MENTIONS, _OF_MENTIONS),
-        Measure("Records that mention AI", MENTIONS, None, "records"),
+    template = "writing"
+    measures: ClassVar = (
+        of_mentions(ANTHROPOMORPHIC, _HUMAN),
+        Measure(
+            "anthropomorphic_records",
+            "Records with an anthropomorphic mention",
+            ANTHROPOMORPHIC,
+            RECORDS,
+            "records",
+            _HUMAN,
+        ),
+        of_mentions(INCONCLUSIVE, {"label": INCONCLUSIVE}, "gold"),
+        Measure(
+            "mentioning_records", "Records with a mention", MENTIONS, RECORDS, "records", {}, "grey"
+        ),
     )
-    example_limits: ClassVar = {ANTHROPOMORPHIC: 900, INCONCLUSIVE: 300, NOT_ANTHROPOMORPHIC: 300}
+    headline = ("anthropomorphic_mentions", "anthropomorphic_records")
+    sort_filter = "label"
+    example_limits: ClassVar = {
+        ANTHROPOMORPHIC: 900,
+        INCONCLUSIVE: 300,
+        in_words(NOT_ANTHROPOMORPHIC): 300,
+    }
 
-    def _add(self, position: int, row: Row) -> None:
+    def _add(self, row: Row) -> None:
         if not row[MENTIONS]:
             return
-        self._count(position, {n: row[n] for n in (MENTIONS, ANTHROPOMORPHIC, INCONCLUSIVE)})
-        self._count_published(position, row, row[MENTIONS])
-        label = next((n for n in (ANTHROPOMORPHIC, INCONCLUSIVE) if row[n]), NOT_ANTHROPOMORPHIC)
-        self.sample.offer(
-            label,
-            (position,),
-            lambda: Example(position, row["id"], excerpt(row["text"], (), 0), {}, row["max_score"]),
+        amounts = {name: row[name] for name in (MENTIONS, ANTHROPOMORPHIC, INCONCLUSIVE)}
+        labels = [name for name in (ANTHROPOMORPHIC, INCONCLUSIVE) if row[name]]
+        self._item(
+            amounts | _published(row, row[MENTIONS]),
+            {"label": labels or [in_words(NOT_ANTHROPOMORPHIC)]},
+            Passage(row["text"], [], 0, 0, f"highest score {row['max_score']:.2f}"),
         )
-
-    def _count_published(self, position: int, row: Row, mentions: int) -> None:
-        for method in METHODS:
-            if row.get(method) is not None:
-                self._count(position, {method: row[method] * mentions, f"{method}_n": mentions})
 
 
 class MentionTally(TextTally):
     """From one row for each mention."""
 
-    asserted = Measure("Asserted", ASSERTED, MENTIONS, _OF_MENTIONS)
+    measures: ClassVar = (
+        TextTally.measures[0],
+        of_mentions(ASSERTED, {**_HUMAN, "stance": ASSERTED}),
+        *TextTally.measures[1:],
+    )
+    breakdowns = (
+        Breakdown("categories", "What is attributed", "category", _HUMAN),
+        Breakdown("cues", "The words that attribute it", "cue", _HUMAN, 15),
+        Breakdown("structures", "How it is worded", "structure", _HUMAN),
+    )
+    item_columns = OF_MENTIONS
 
-    def __init__(self, grouping: Grouping) -> None:
-        super().__init__(grouping)
-        # For each entity, its mentions and its anthropomorphic ones, by record.
-        self._entities: defaultdict[str, Counter[int]] = defaultdict(Counter)
-        self._entity_hits: defaultdict[str, Counter[int]] = defaultdict(Counter)
-        self._cues: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-
-    def entities(self) -> list[tuple[str, Rate, bool]]:
-        """The commonest with their rates, then the rest as one, which is marked True."""
-        sizes = Counter({name: records.total() for name, records in self._entities.items()})
-        names = [name for name, _ in commonest(sizes)]
-        rare = names[TOP_ENTITIES:] if len(names) > TOP_ENTITIES + 1 else []
-        common = names[: len(names) - len(rare)]
-        rates = [(name, self._entity_rate([name]), False) for name in common]
-        if rare:
-            rates.append((f"{len(rare):,} others", self._entity_rate(rare), True))
-        return rates
-
-    def cues_by(self, field: str, limit: int | None = None) -> list[CueCount]:
-        """By "structure", "category" or "text". The name "" stands for none."""
-        return [
-            CueCount(name, count, self._cues[field, NEGATED][name], self._cues[field, QUOTED][name])
-            for name, count in commonest(self._cues[field, MENTIONS], limit)
-        ]
-
-    def _add(self, position: int, row: Row) -> None:
+    def _add(self, row: Row) -> None:
+        label, cues = row["label"], row["cues"]
+        if label not in LABELS:
+            raise AnthroError(
+                f"{row['source']}: record {row['id']} has the label {label!r}, which is not as it "
+                "was saved. Score it again."
+            )
+        is_human = label == ANTHROPOMORPHIC
         stances = [name for name in (NEGATED, QUOTED) if row[name]] or [ASSERTED]
-        self._count(position, {MENTIONS: 1, row["label"]: 1})
-        self._count_published(position, row, 1)
-        self._entities[row["entity"]][position] += 1
-        if row["label"] == ANTHROPOMORPHIC:
-            self._count(position, dict.fromkeys(stances, 1))
-            self._entity_hits[row["entity"]][position] += 1
-            self._count_cues(row["cues"])
-        place = position, row["start_char"], row["end_char"]
-        self.sample.offer(row["label"], place, lambda: _example(position, row, stances))
-
-    def _count_cues(self, cues: list[Row]) -> None:
-        for field in ("structure", "category", "text"):
-            alike = defaultdict(list)
-            for cue in cues:
-                if cue[field]:
-                    alike[folded(cue[field])].append(cue)
-            if not alike and field != "text":
-                alike[""] = cues
-            for name, found in alike.items():
-                self._cues[field, MENTIONS][name] += 1
-                for stance in (NEGATED, QUOTED):
-                    self._cues[field, stance][name] += bool(found) and all(c[stance] for c in found)
-
-    def _entity_rate(self, names: Iterable[str]) -> Rate:
-        hits: Counter[int] = Counter()
-        totals: Counter[int] = Counter()
-        for name in names:
-            hits.update(self._entity_hits[name])
-            totals.update(self._entities[name])
-        return rate([hits[record] for record in totals], list(totals.values()))
+        amounts = {MENTIONS: 1, ANTHROPOMORPHIC: is_human, INCONCLUSIVE: label == INCONCLUSIVE}
+        amounts |= {name: is_human and name in stances for name in (ASSERTED, NEGATED, QUOTED)}
+        filters = {
+            "label": [in_words(label)],
+            **{name: [_within_sentence(row[name])] for name in OF_MENTIONS},
+            "cue": [folded(cue["text"]) for cue in cues],
+            **{
+                name: [in_words(cue[name]) for cue in cues if cue[name]] or [NONE_FOUND] * is_human
+                for name in ("category", "structure")
+            },
+            "stance": stances if cues or is_human else [],
+        }
+        marks = list(mention_marks(row))
+        passage = Passage(row["sentence"], marks, row["start_char"], sentence_start(row))
+        self._item(amounts | _published(row, 1), filters, passage)
 
 
-def _example(position: int, row: Row, stances: list[str]) -> Example:
-    shown = excerpt(row["sentence"], mention_marks(row), row["start_char"], sentence_start(row))
-    facets = {
-        "entity": [row["entity"]],
-        **{
-            field: [in_words(cue[field]) for cue in row["cues"] if cue[field]]
-            for field in ("structure", "category")
-        },
-        "stance": stances if row["cues"] or row["label"] == ANTHROPOMORPHIC else [],
-    }
-    return Example(position, row["id"], shown, facets)
+def _published(row: Row, mentions: int) -> dict[str, float]:
+    """Each method's sum of scores, and how many mentions it scored."""
+    amounts = {}
+    for method in METHODS:
+        scored = mentions * (row.get(method) is not None)
+        amounts |= {method: (row.get(method) or 0) * scored, f"{method}_scored": scored}
+    return amounts
+
+
+def _within_sentence(name: str) -> str:
+    return _EARLIER_SENTENCE.sub("", name, count=1) if " " in name else name
