@@ -64,7 +64,7 @@ def test_fix_keeps_the_encoding_the_line_ends_and_stray_bytes(mark, codec, newli
         return mark + stray + text.encode(codec)
 
     path = saved("a.txt", content(BEFORE))
-    anthro("lint", path, "--fix")
+    anthro("lint", path, "--fix", *(["--encoding", codec] if stray else []))
     assert path.read_bytes() == content(AFTER)
 
 

@@ -112,9 +112,11 @@ def test_minimum_score():
 
 
 def test_each_file_takes_the_nearest_settings_and_flags_add_to_them():
-    text = f"{HUMAN} Zorblat believes that the earth is flat."
+    text = f"{HUMAN} My thermostat believes that the earth is flat."
     write("pyproject.toml", '[tool.anthro.lint]\nallow = ["understand"]\n')
-    write("b/pyproject.toml", '[tool.anthro.lint]\nterms = ["Zorblat"]\nignore-terms = ["ChatGPT"]')
+    write(
+        "b/pyproject.toml", '[tool.anthro.lint]\nterms = ["thermostat"]\nignore-terms = ["ChatGPT"]'
+    )
     write("c/pyproject.toml", '[project]\nname = "other"\n')
     files = [write(f"{name}/deep/draft.md", text) for name in "abc"]
     assert [(f["file"], f["cue"]) for f in findings(*files)] == [("b/deep/draft.md", "believes")]

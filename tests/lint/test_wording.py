@@ -54,10 +54,12 @@ def find(nlp):
 
 REWRITES = """
 The [[model]] {{believes}} that it is late. > The model predicts that it is late.
-The [[models]] {{thought}} the review was fake. > The models predicted the review was fake.
+The [[models]] {{thought}} the review was fake. > The models behaved as if the review was fake.
+The [[model]] {{thinks}} it will rain. > The model predicts it will rain.
+It shows what the [[model]] {{thinks}} you want. > It shows what the model predicts you want.
 The [[model]] {{understood}} the question. > The model processed the question.
 [[LLMs]] can {{understand}} and generate text. > LLMs can process and generate text.
-The [[model]] is {{memorizing}} the data. > The model is retaining the data.
+The [[model]] is {{memorizing}} the data. > The model is storing the data.
 The [[model]] {{understands}} that it is late. > The model detects that it is late.
 [[Siri]] always {{understands}} me. > Siri always processes my input.
 The [[model]] {{knows}} how to code. > The model is able to code.
@@ -74,7 +76,7 @@ The [[chatbot]] {{said}}: "It is late." > The chatbot produced the message: "It 
 The [[model]] has {{told}} us the answer. > The model has given us the answer.
 [[ChatGPT]] {{told me}} I was wrong. > ChatGPT indicated to me that I was wrong.
 [[ChatGPT]] {{told}} me that I was wrong. > ChatGPT indicated to me that I was wrong.
-[[ChatGPT]] {{told}} me to rest. > ChatGPT prompted me to rest.
+[[ChatGPT]] {{told}} me to rest. > ChatGPT directed me to rest.
 The plan was {{chosen}} by the [[model]]. > The plan was selected by the model.
 We {{told}} the [[model]] to stop. > We prompted the model to stop.
 The [[model]] was {{asked}} to stop. > The model was prompted to stop.

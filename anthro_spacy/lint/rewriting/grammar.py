@@ -181,7 +181,7 @@ def _clause(verb: Token, index: int) -> bool:
     if first is None or (is_passive(verb) and text_at(verb, index) != "that"):
         return False
     if first.lower_ == "that" and first.dep_ == "mark":
-        return first.head.dep_ != "advcl"
+        return first.head.dep_ != "advcl" and text_at(verb, index + 1) != ","
     subject = first if first.dep_ == "expl" else _noun_from(first)
     if subject is None or subject.dep_ not in (*_SUBJECTS, "expl") or first.tag_.startswith("W"):
         return False
@@ -189,7 +189,16 @@ def _clause(verb: Token, index: int) -> bool:
     tensed = (predicate, *(child for child in predicate.lefts if child.dep_.startswith("aux")))
     is_finite = any(word.tag_ in ("VBZ", "VBP", "VBD", "MD") for word in tensed)
     is_under = predicate.head == verb and predicate.dep_ in ("ccomp", "advcl")
-    return is_finite and is_under and subject.lower_ not in WORDS["formulas"]
+    return is_finite and is_under and subject.lower_ not in WORDS["formulas"] | {"something"}
+
+
+def _fact(verb: Token, index: int) -> bool:
+    """'it thinks {I am Ana}': a clause with no 'that', no modal, and no word moved out of it."""
+    if text_at(verb, index) == "that" or not _clause(verb, index) or verb.dep_ == "relcl":
+        return False
+    before = verb.doc[max(verb.i - 6, verb.sent.start) : verb.i]
+    is_moved = any(word.tag_.startswith("W") and word.lower_ != "when" for word in before)
+    return not is_moved and all(word.tag_ != "MD" for word in verb.doc[index : verb.sent.end])
 
 
 def _question(verb: Token, index: int) -> bool:
@@ -239,7 +248,7 @@ def _object_head(verb: Token, index: int) -> Token | None:
         return None
     later = [child for child in verb.rights if child.i > head.i]
     # 'considers it a risk', 'sees it as a risk', 'hears it ring', 'makes it up'.
-    if any(c.dep_ in ("oprd", "ccomp", "dobj", "prt") or c.lower_ == "as" for c in later):
+    if any(c.dep_ in ("oprd", "ccomp", "dobj", "prt") or c.lower_ in ("as", "back") for c in later):
         return None
     return head
 
@@ -251,7 +260,7 @@ def _thing(verb: Token, index: int) -> bool:
         # 'can {understand} and generate text'
         if text_at(verb, index) in JOINERS:
             joined = word_at(verb, index + 1 + (text_at(verb, index + 1) in JOINERS))
-            if joined is None or joined.tag_ != verb.tag_:
+            if joined is None or joined.pos_ != "VERB":
                 return False
             return _thing(joined, joined.i + 1)
     head = _object_head(verb, index)
@@ -292,11 +301,18 @@ def _end(verb: Token, index: int) -> bool:
     return following.lower_ in adjuncts or (following.lower_ == "by" and index > verb.i + 1)
 
 
+def _pause(verb: Token, index: int) -> bool:
+    """The end, for a verb that shares no object: 'can {reason} and apply common sense'."""
+    is_listed = text_at(verb, index) in JOINERS and not has_child(verb, "ccomp")
+    return _end(verb, index) or (is_listed and not _has_gap(verb) and not _quotation(verb, index))
+
+
 # What a rule may require after its words, tested with the verb and the index of the next word.
 FOLLOWS: dict[str, Callable[[Token, int], bool]] = {
     "VERB": _base_verb,
     "TO": _infinitive,
     "CLAUSE": _clause,
+    "FACT": _fact,
     "WH": _question,
     "WHAT": lambda verb, index: text_at(verb, index) == "what" and _question(verb, index),
     "WH_TO": _question_with_to,
@@ -305,6 +321,7 @@ FOLLOWS: dict[str, Callable[[Token, int], bool]] = {
     "THING": _thing,
     "SAYING": _object_among("question", "something", "anything", "thing"),
     "ANSWER": _object_among("answer", "solution", "information"),
-    "WORK": _object_among("joke", "story", "poem", "poetry", "essay", "song", "lyric", "tale"),
+    "WORK": _object_among(*WORDS["works"]),
     "END": _end,
+    "PAUSE": _pause,
 }

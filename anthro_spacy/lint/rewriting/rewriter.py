@@ -136,7 +136,8 @@ def _suits(rule: Rule, word: Token, base: str, match: _Match, mention: Span) -> 
         return word.dep_ == "advmod" and word.head.pos_ == "VERB"
     # 'the knowledge of LLMs' is theirs, and not about them.
     is_owned = text_at(word, word.i + 1) == "of" and 1 < mention.start - word.i <= 5
-    has_complement = text_at(word, word.i + 1) in _COMPLEMENTS and not is_owned
+    has_purpose = text_at(word, word.i + 1) == "to" and rule.use == "mass_noun"
+    has_complement = text_at(word, word.i + 1) in _COMPLEMENTS and not (is_owned or has_purpose)
     if has_complement != bool(rule.steps):
         return False
     return _suits_adjective(word) if rule.use == "adjective" else _suits_noun(rule, word, base)
@@ -155,7 +156,12 @@ def _suits_adjective(word: Token) -> bool:
 
 
 def _suits_noun(rule: Rule, word: Token, base: str) -> bool:
-    if word.pos_ not in ("NOUN", "PROPN") or text_at(word, word.i - 1) in ("human", "artificial"):
+    if word.pos_ not in ("NOUN", "PROPN") or text_at(word, word.i - 1) in WORDS["term_starters"]:
+        return False
+    # 'carry on a conversation', 'writes like a poet', 'in precisely reasoning'.
+    if word.head.lemma_ in ("carry", "hold", "strike", "like", "than") or text_at(
+        word, word.i - 1
+    ).endswith("ly"):
         return False
     if word.dep_ in ("compound", "amod", "nmod") and word.head.lemma_.lower() not in _FACULTIES:
         return False
@@ -164,6 +170,8 @@ def _suits_noun(rule: Rule, word: Token, base: str) -> bool:
     is_counted = word.lower_ != base or any(child.lower_ in ("a", "an") for child in word.lefts)
     # One has understanding, or a level of it, but not processing.
     holder = word.head.head if word.head.lower_ == "of" else word.head
+    if base == "intelligence" and text_at(word, word.i + 1) != "of":
+        return False
     is_held = holder.lemma_ in ("have", "lack", "gain", "kind", "level", "form", "capable")
     return not is_counted and not (is_held and base != "knowledge")
 
@@ -172,7 +180,7 @@ def _edits(
     wording: str, rule: Rule, word: Token, base: str, match: _Match
 ) -> tuple[Edit, ...] | None:
     doc = word.doc
-    nearby = doc[max(word.i - _NEARBY_WORDS, 0) : match.tail.end + _NEARBY_WORDS]
+    nearby = [*doc[max(word.i - _NEARBY_WORDS, 0) : word.i], *doc[word.i + 1 :][:_NEARBY_WORDS]]
     first = wording.split()[0]
     if first not in ("be", "do", "have") and any(first in base_forms(other) for other in nearby):
         return None  # 'processes and {understands}'
@@ -204,9 +212,10 @@ def _in_form(wording: str, rule: Rule, word: Token, base: str, match: _Match) ->
         is_awkward = wording.endswith("-sounding") and word.dep_ != "amod"
         return None if is_awkward else compare(wording, word, base)
     if rule.use not in ("does", "undergoes"):
-        is_made = wording == "output" and word.head.lemma_ in ("make", "take", "reach")
-        is_qualified = wording.startswith("stored") and word.i and word.nbor(-1).pos_ == "ADJ"
-        if is_made or is_qualified:  # Not 'make outputs', nor 'general stored information'.
+        is_made = wording == "output" and word.head.lemma_ in ("make", "take", "reach", "have")
+        is_qualified = word.i > 0 and word.nbor(-1).pos_ == "ADJ"
+        # Not 'make outputs', 'moral outputs' or 'general stored information'.
+        if is_made or (is_qualified and wording.startswith(("output", "stored"))):
             return None
         return wording if word.lower_ == base else pluralize(wording)
     is_phrase = " " in wording.partition(" OBJ")[0]
