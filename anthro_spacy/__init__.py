@@ -14,6 +14,8 @@ _LAZY = {
     "render": "report.notebook",
     "chat": "runs.frames",
     "score": "runs.frames",
+    "evaluate": "runs.own_model",
+    "train": "runs.own_model",
     "rates": "report.frames",
     "audit": "report.frames",
 }

@@ -42,6 +42,8 @@ class PlainText:
 
     def in_source(self, start: int, end: int) -> tuple[int, int]:
         """The same characters in the source, without the marks at either end."""
+        if not self._places:
+            return start, end
         first = start + self._removed(bisect_right(self._places, start))
         return first, max(first, end + self._removed(bisect_left(self._places, end)))
 

@@ -1,8 +1,9 @@
 """Find and judge the mentions of Docs, in passages or, with older weights, in sentences."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.util import registry
 
 from ..annotations import Mention, describe, get_mentions, has_given_mentions, ruler_settings
@@ -11,7 +12,7 @@ from ..mentions.combining import combine, resolve, unignored, with_aliases
 from ..sentences import sentence_of, window_around
 from ..stored import offsets_of
 from .heads import Heads
-from .reading import Prediction, Reading, read
+from .reading import Found, Prediction, Reading, read
 from .windows import Offsets, Window, passage_windows, sentence_window
 
 MAX_PIECES = 256
@@ -33,7 +34,9 @@ def build_mention_classifier(name: str, max_pieces: int | None = None) -> Networ
 
 def read_docs(network: Network, docs: Sequence[Doc], threshold: float) -> Iterator[Judged]:
     if not network.attrs["reads_passages"]:
-        yield from _read_sentences(network, docs)
+        for doc in docs:
+            judged = [reading.judge(part)[0] for reading, part in readings_of(network, doc)]
+            yield list(zip(map(describe, get_mentions(doc)), judged, strict=True))
         return
     known = [_known_mentions(doc) for doc in docs]
     windows = [_windows(network, *pair) for pair in zip(docs, known, strict=True)]
@@ -78,23 +81,39 @@ def _windows(network: Network, doc: Doc, mentions: Sequence[Mention]) -> list[Wi
 
 def _find_and_judge(doc: Doc, ruled: list[Mention], reading: Reading, threshold: float) -> Judged:
     settings = ruler_settings(doc)
-    mentions = combine(doc, ruled, (found[:3] for found in reading.find(threshold)))
-    predictions = reading.judge([offsets_of(mention.span) for mention in mentions])
+    found = reading.find(threshold)
+    mentions = combine(doc, ruled, (one[:3] for one in found))
+    judged = reading.judge([offsets_of(mention.span) for mention in mentions])
+    predictions = [
+        prediction if mention.binds else prediction._replace(is_ai=_certainty(mention.span, found))
+        for mention, prediction in zip(mentions, judged, strict=True)
+    ]
     mentions = with_aliases(mentions, settings.get("aliases", {}))
     mentions = resolve(mentions, [prediction.antecedent for prediction in predictions])
     kept = unignored(doc, mentions, settings.get("ignore_terms", ()))
     return [(m, p) for m, p, keep in zip(mentions, predictions, kept, strict=True) if keep]
 
 
-def _read_sentences(network: Network, docs: Sequence[Doc]) -> Iterator[Judged]:
-    """Each mention that the ruler found, hidden and alone in its sentence."""
-    size = network.attrs["max_pieces"]
-    for doc in docs:
-        spans, text = get_mentions(doc), doc.text
+def _certainty(span: Span, found: Sequence[Found]) -> float:
+    first = bisect_right(found, span.start_char, key=lambda one: one.end_char)
+    last = bisect_left(found, span.end_char, key=lambda one: one.start_char)
+    return max((one.probability for one in found[first:last]), default=1.0)
+
+
+def readings_of(network: Network, doc: Doc) -> list[tuple[Reading, list[Offsets]]]:
+    """What the network reads of a Doc whose mentions are known, and the mentions in each part.
+
+    Weights that do not read passages take each mention hidden and alone in its sentence.
+    """
+    spans, size = get_mentions(doc), network.attrs["max_pieces"]
+    if network.attrs["reads_passages"]:
+        parts = [list(map(offsets_of, spans))]
+        windows = [_windows(network, doc, _known_mentions(doc))]
+    else:
+        parts, text = [[offsets_of(span)] for span in spans], doc.text
         sentences = [window_around(s, sentence_of(s), CHARS_PER_PIECE * size) for s in spans]
         windows = [
-            [sentence_window(network.tokenizer, text, sentence, offsets_of(span), size)]
-            for span, sentence in zip(spans, sentences, strict=True)
+            [sentence_window(network.tokenizer, text, sentence, at, size)]
+            for (at,), sentence in zip(parts, sentences, strict=True)
         ]
-        readings = zip(spans, read(network, windows), strict=True)
-        yield [(describe(span), reading.judge([offsets_of(span)])[0]) for span, reading in readings]
+    return list(zip(read(network, windows), parts, strict=True))

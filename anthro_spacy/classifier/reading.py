@@ -40,6 +40,8 @@ class Prediction(NamedTuple):
     unclear: float
     pieces: list[PieceGuess]
     antecedent: int | None = None
+    # How likely its words are to refer to an AI at all.
+    is_ai: float = 1.0
 
 
 # For a mention of which the tokenizer keeps nothing, such as white space.

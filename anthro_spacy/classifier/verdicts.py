@@ -18,7 +18,9 @@ class Calibration(NamedTuple):
     mention_threshold: float = 0.5
 
     def score(self, prediction: Prediction) -> float:
-        return 1 / (1 + math.exp(-self.slope * log_odds(prediction) - self.intercept))
+        return prediction.is_ai / (
+            1 + math.exp(-self.slope * log_odds(prediction) - self.intercept)
+        )
 
     def label(self, score: float) -> str:
         low, high = self.band

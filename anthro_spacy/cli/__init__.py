@@ -14,6 +14,7 @@ from .audit import audit
 from .chat import chat
 from .console import guarded
 from .lint import lint
+from .own_model import evaluate, train
 from .read import read
 from .report import report
 from .score import score
@@ -25,6 +26,8 @@ COMMANDS = [
     chat,
     report,
     audit,
+    evaluate,
+    train,
 ]
 
 app = typer.Typer(

@@ -28,7 +28,11 @@ class Int8Encoder:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(
-            _Graph(config, packed).to_bytes(), options, providers=["CPUExecutionProvider"]
+            _Graph(config, packed).to_bytes(),
+            options,
+            providers=["CPUExecutionProvider"],
+            # The fused form is the slower one on a CPU.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
 
     def __call__(self, rows: Sequence[Sequence[int]]) -> list[Tensor]:
@@ -103,9 +107,8 @@ class _Graph:
     def _normalise(self, name: str, states: str, skip: str) -> str:
         gain, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         epsilon = self._config["layer_norm_eps"]
-        return self._add(
-            "SkipLayerNormalization", states, skip, gain, bias, domain=_FUSED, epsilon=epsilon
-        )
+        summed = self._add("Add", states, skip)
+        return self._add("LayerNormalization", summed, gain, bias, epsilon=epsilon)
 
     def _add(self, operator: str, *inputs: str | np.ndarray, **settings: Any) -> str:
         """Append a node, and return the name of its output."""

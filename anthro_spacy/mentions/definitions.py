@@ -27,6 +27,7 @@ _PRESENTS = re.compile(
     r"(?i:\b(?:present|propos|introduc|develop|releas|launch|unveil|announc|buil[dt]|creat|design"
     r"|describ|meet)\w*) (?:[\w-]+ ){0,6}\(?$"
 )
+_CLAUSE_END = re.compile(r"(?<!\b[A-Z])[.!?;:]\s|\n\s*\n")
 _ENDS_A_PHRASE = {"of", "for", "to", "in", "on", "that", "which", "with", "from", "by", "where"}
 
 
@@ -48,7 +49,8 @@ def defined_by(hit: Hit, text: str) -> dict[str, str]:
 def _long_form(acronym: str, text: str, end: int) -> str | None:
     """The words before `end` that spell the acronym, by Schwartz and Hearst's rule (2003)."""
     letters = [letter for letter in acronym.removesuffix("s").lower() if letter.isalpha()]
-    before = " ".join(text[max(end - LOOK_BACK, 0) : end].split()[-len(letters) - 2 :]).lower()
+    clause = _CLAUSE_END.split(text[max(end - LOOK_BACK, 0) : end])[-1]
+    before = " ".join(clause.split()[-len(letters) - 2 :]).lower()
     place = len(before)
     for letter in reversed(letters[1:]):
         place = before.rfind(letter, 0, max(place, 0))
