@@ -178,10 +178,35 @@ def _set_humanness(doc: Doc, humanness: Mapping[str, Any] | None) -> None:
         _set_whole(doc, **humanness)
 
 
+def _get_presentation(doc: Doc) -> dict[str, Any] | None:
+    reply = _whole(doc).get("presentation")
+    return reply and {**reply, "claims": [dict(claim) for claim in reply["claims"]]}
+
+
+def _set_presentation(doc: Doc, reply: Mapping[str, Any] | None) -> None:
+    if reply is not None:
+        _set_whole(doc, presentation={**reply, "claims": list(map(dict, reply["claims"]))})
+
+
+def _get_identity(doc: Doc) -> str | None:
+    return _whole(doc).get("identity")
+
+
+def _set_identity(doc: Doc, identity: str | None) -> None:
+    if identity != _get_identity(doc):
+        _set_whole(doc, identity=identity)
+
+
 Doc.set_extension("anthro_score", getter=_get_mentions, setter=_set_mentions, force=True)
 Doc.set_extension("anthro_entities", getter=_get_entities, force=True)
 Doc.set_extension("anthro_version", getter=_get_version, setter=_set_version, force=True)
 Doc.set_extension("humanness", getter=_get_humanness, setter=_set_humanness, force=True)
 Doc.set_extension("humanness_features", getter=_get_features, setter=_set_features, force=True)
+Doc.set_extension(
+    "self_presentation", getter=_get_presentation, setter=_set_presentation, force=True
+)
+Doc.set_extension("identity_answer", getter=_get_identity, setter=_set_identity, force=True)
+# The caller's to set: the user's turn that a reply answers.
+Doc.set_extension("replies_to", default=None, force=True)
 Span.set_extension("anthro_score", getter=_get_span_score, force=True)
 Span.set_extension("anthro_mention", getter=_get_span_mention, force=True)

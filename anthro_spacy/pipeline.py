@@ -25,7 +25,10 @@ COMPONENTS = (
     "mlm_animacy_scorer",
     "humanness_features",
     "humanness_textcat",
+    "self_presentation",
 )
+# It is for a bot's replies alone, so it stays off until it is asked for.
+_OFF = "self_presentation"
 # spaCy strips symbols one at a time, in time that grows with the square of their number. So a
 # stretch without white space that holds this many in a row stays one token.
 _SYMBOL_RUN = re.compile(r".*?\W{200}")
@@ -74,6 +77,8 @@ def load(
     excluded = [exclude] if isinstance(exclude, str) else exclude
     nlp.from_disk(base, exclude=[*excluded, *COMPONENTS, "meta"])
     _tune_base(nlp)
+    if _OFF in nlp.pipe_names and not enable:
+        nlp.disable_pipe(_OFF)
     nlp.__class__ = _Anthro
     if model is not None:
         classifier: Any = nlp.get_pipe("anthro_classifier")
@@ -125,6 +130,8 @@ def add_to(
         elif name not in excluded:
             later = next((c for c in COMPONENTS[index:] if c in nlp.component_names), None)
             nlp.add_pipe(name, config=dict(config.get(name, {})), before=later)
+            if name == _OFF:
+                nlp.disable_pipe(name)
     return nlp
 
 
