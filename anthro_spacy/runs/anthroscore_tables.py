@@ -79,12 +79,11 @@ def mean_score(chunks: Sequence[Chunk]) -> float | None:
 
 def is_ours(path: str) -> bool:
     """Whether `save` wrote this. The original script's files have no mark and no quotes."""
-    with open(path, "rb") as file:
-        if file.read(len(_OPENING)) != _OPENING:
-            return False
     try:
-        return csv_file.column_names(Path(path))[-1] == ANTHROSCORE
-    except UnicodeDecodeError:
+        with open(path, "rb") as file:
+            opening = file.read(len(_OPENING))
+        return opening == _OPENING and csv_file.column_names(Path(path))[-1] == ANTHROSCORE
+    except (OSError, UnicodeDecodeError):
         return False
 
 

@@ -14,7 +14,7 @@ from .worker import score_on_one_core
 # How often a waiting run asks after the workers, and how often in a row its batch may be held up.
 CHECK_SECONDS = 5.0
 _MAX_STALLS = 4
-_MORE_MEMORY = "Give each a --memory-limit of 2GB, or 4GB with --method, and run the command again."
+_MORE_MEMORY = "Give each a --memory-limit of 4GB or more, and run the command again."
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from ..about import PIPELINE_DIR
+from ..about import PIPELINE_DIR, classifier_dir
 from ..downloads import find_parser, find_transformer
 from .settings import Settings
 
@@ -37,7 +37,7 @@ def model_digest(settings: Settings) -> str:
 def _model_files(settings: Settings) -> Iterator[Path]:
     ours = [path for path in sorted(_PACKAGE_DIR.iterdir()) if path.name not in _NO_BEARING]
     scoring = [Path(__file__).with_name(name) for name in ("worker.py", "tasks")]
-    tuned = [Path(settings.model)] if settings.model else []
+    tuned = [classifier_dir(settings.model)] if settings.model else []
     for root in [*ours, *scoring, PIPELINE_DIR, find_parser(), *tuned]:
         for path in [root, *sorted(root.rglob("*"))]:
             if path.is_file() and path.parent.name != "__pycache__" and path.name[0] != ".":

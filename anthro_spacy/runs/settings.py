@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from .. import about
+from ..about import __version__, model_version
 from ..errors import AnthroError
 from ..schema import ANTHROSCORE, ATYPICAL_ANIMACY, FORMS
 
@@ -41,14 +41,7 @@ class Settings:
     @property
     def version(self) -> str:
         """The stamp that results carry in `anthro_version`."""
-        if self.model is None:
-            return about.__version__
-        if not os.path.isfile(os.path.join(self.model, "config.cfg")):
-            raise AnthroError(
-                f"{self.model}: this is no model. Name a folder that `anthro train` or "
-                "`nlp.to_disk` wrote."
-            )
-        return about.model_version(self.model)
+        return __version__ if self.model is None else model_version(self.model)
 
 
 @dataclass(frozen=True)

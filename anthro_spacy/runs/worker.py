@@ -29,23 +29,19 @@ def load_pipeline(components: tuple[str, ...], settings: Settings) -> "Language"
     """The parser with these of our components, and a scorer for each published method."""
     from ..pipeline import COMPONENTS, load
 
-    options: dict[str, Any] = {"model": settings.model} if settings.model else {}
     classifier: dict[str, Any] = {"device": settings.device}
     if settings.forms:
         classifier["forms"] = list(settings.forms)
     nlp = load(
         exclude=["ner", *(name for name in COMPONENTS if name not in components)],
         config={"components": {"anthro_classifier": classifier}},
-        **options,
+        model=settings.model,
     )
     if settings.terms or settings.ignore_terms:
         # Not through `config`, which would read a term's "${" as a variable.
-        ruler = dict(nlp.get_pipe_config("ai_entity_ruler"))
-        ruler["extra_terms"] = [*ruler["extra_terms"], *settings.terms]
-        ruler["ignore_terms"] = [*ruler["ignore_terms"], *settings.ignore_terms]
-        if settings.only_terms:
-            ruler |= {"extra_terms": list(settings.terms), "only_terms": True}
-        nlp.replace_pipe("ai_entity_ruler", ruler.pop("factory"), config=ruler)
+        terms = {"extra_terms": list(settings.terms), "ignore_terms": list(settings.ignore_terms)}
+        ruler = {**terms, "only_terms": settings.only_terms}
+        nlp.replace_pipe("ai_entity_ruler", "ai_entity_ruler", config=ruler)
     for method in settings.methods:
         config = {"method": method, "device": settings.device}
         nlp.add_pipe("mlm_animacy_scorer", name=method, config=config)
@@ -58,8 +54,7 @@ def docs_with_mentions(
     """Each text's Doc, or None for a text that holds no mention and so needs no parse."""
     from ..mentions import may_hold_mention
 
-    terms = nlp.get_pipe_config("ai_entity_ruler")["extra_terms"]
-    wanted = [may_hold_mention(text, terms) for text in texts]
+    wanted = [may_hold_mention(text, settings.terms) for text in texts]
     if not settings.only_terms:
         classifier: Any = nlp.get_pipe("anthro_classifier")
         others = [text for text, is_wanted in zip(texts, wanted, strict=True) if not is_wanted]

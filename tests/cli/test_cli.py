@@ -103,7 +103,7 @@ def test_text_that_is_not_english_draws_a_few_warnings():
         (["score", "papers.jsonl", "--method", "vibes"], "No method is named 'vibes'"),
         (["score", "papers.jsonl", "--forms", "noun"], "No form is named 'noun'"),
         (["score", "papers.jsonl", "--only-terms"], "at least one --term"),
-        (["score", "papers.jsonl", "--model", "gone", "-o", "out.csv"], "gone: this is no model"),
+        (["score", "papers.jsonl", "--model", "gone", "-o", "out.csv"], "gone holds no"),
         (["score", "papers.jsonl", "--workers", "0"], "Use 1 or more"),
         (["score", "papers.jsonl", "--workers", "2", "--scheduler", "x"], "its own workers"),
         (["score", "papers.jsonl", "--text", HUMAN], "not both"),

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from command_line import HUMAN, NO_AI, PLAIN, alike, anthro, error_of, parse_lines, write_lines
+from report_support import abstract
 from spacy.tokens import DocBin
 
 import anthro_spacy
@@ -14,6 +15,7 @@ from anthro_spacy import AnthroError
 from anthro_spacy.cli import app
 from anthro_spacy.runs import pieces
 from anthro_spacy.runs.saved import read_results
+from anthro_spacy.runs.tasks import MENTIONS, TEXTS
 
 POLITE = "Please list the trains to Leeds."
 FRIENDLY = "Do you ever feel lonely? You are my best friend."
@@ -82,11 +84,11 @@ def test_per_text_lists_records_without_a_mention(papers):
 
 
 def test_terms_are_added_and_ignored():
-    texts = ["--text", "Zorblat ranks the pages.", "--text", HUMAN]
-    options = ["--term", "Zorblat", "--term", "${odd} name", "--ignore-term", "ChatGPT"]
+    texts = ["--text", NO_AI, "--text", HUMAN]
+    options = ["--term", "harbour", "--term", "${odd} name", "--ignore-term", "ChatGPT"]
     assert [row["text"] for row in parse_lines(anthro("score", *texts).stdout)] == ["ChatGPT"]
     rows = parse_lines(anthro("score", *texts, *options).stdout)
-    assert [row["text"] for row in rows] == ["Zorblat"]
+    assert [row["entity"] for row in rows] == ["harbour"]
 
 
 def test_methods_add_the_published_scores():
@@ -245,3 +247,33 @@ def test_docs_that_cannot_give_the_table_are_refused(nlp):
     for options in [{"terms": "Marvin"}, {"methods": "anthroscore"}]:
         with pytest.raises(AnthroError, match="scored already"):
             anthro_spacy.score([nlp(HUMAN)], **options)
+
+
+def test_only_the_forms_asked_for_are_counted():
+    text = "ChatGPT was released in 2022. It understands your feelings."
+    assert anthro_spacy.score([text])["form"].tolist() == ["named", "pronoun"]
+    rows = parse_lines(anthro("score", "--text", text, "--forms", "pronoun").stdout)
+    assert [(row["text"], row["entity"]) for row in rows] == [("It", "chatgpt")]
+
+
+def test_only_terms_counts_nothing_else():
+    frame = anthro_spacy.score([HUMAN, "The company wants you."], terms="company", only_terms=True)
+    assert frame["entity"].tolist() == ["company"]
+
+
+def test_a_method_with_no_score_for_a_mention_leaves_its_cell_empty():
+    result = abstract("knows", "plain")
+    result.found[0]["scores"] = {}
+    mentions, [text] = (list(task.table([result], ["anthroscore"])) for task in (MENTIONS, TEXTS))
+    assert [row["anthroscore"] for row in [*mentions, text]] == [None, 1.0, 1.0]
+
+
+def test_results_name_the_users_model(papers, nlp):
+    Path("My Model").mkdir()
+    nlp.get_pipe("anthro_classifier").to_disk("My Model/anthro_classifier")
+    anthro("score", papers, "--model", "My Model", "-o", "out.csv")
+    saved = read_results("out.csv")
+    assert re.fullmatch(rf"{anthro_spacy.__version__}\+my\.model\.[0-9a-f]{{8}}", saved.version)
+    assert {row["anthro_version"] for _, rows in saved.tabulated() for row in rows} == {
+        saved.version
+    }

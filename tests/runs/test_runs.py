@@ -230,10 +230,11 @@ def test_a_changed_input_is_scored_afresh_where_it_changed(scorer):
 
 
 def test_a_tuned_models_weights_are_in_the_digest():
-    weights = write_lines("tuned/weights", [1])
-    before = fingerprint.model_digest(Settings(model=weights.parent))
+    Path("tuned").mkdir()
+    weights = write_lines("tuned/anthro_classifier/weights.safetensors", [1])
+    before = fingerprint.model_digest(Settings(model="tuned"))
     write_lines(weights, [22])
-    assert fingerprint.model_digest(Settings(model=weights.parent)) != before
+    assert fingerprint.model_digest(Settings(model="tuned")) != before
 
 
 def test_a_changed_setting_is_noticed(scorer):

@@ -20,9 +20,9 @@ class Mentions(Task):
     analysis = "mentions"
     components = (
         "ai_entity_ruler",
+        "anthro_classifier",
         "anthro_structure_matcher",
         "minimal_masker",
-        "anthro_classifier",
     )
     findings: ClassVar[Columns] = {
         "sentence": "str",
