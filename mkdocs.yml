@@ -14,6 +14,7 @@ validation:
 nav:
   - index.md
   - Guides:
+      - developers.md
       - scholars.md
       - editors.md
       - chatbots.md
@@ -29,7 +30,9 @@ nav:
       - cues.md
       - model-card.md
       - humanness.md
+      - replies.md
       - methods.md
       - results.md
       - speed.md
       - workflow.md
+      - architecture.md

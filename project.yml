@@ -41,10 +41,11 @@ commands:
       - anthro_spacy/published/animacy.tsv
 
   - name: corpus
-    help: Join our labels to their sentences, as DocBins
+    help: Join our labels to their texts, as DocBins
     script:
       - python -m anthro_spacy.workflow.training.reader_corpus
     deps:
+      - corpus/passages
       - corpus/mentions/pool.jsonl
       - corpus/mentions/written.jsonl
     outputs:

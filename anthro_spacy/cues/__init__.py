@@ -1,5 +1,7 @@
 """What a sentence says of a mention, read off the dependency parse without the cue lexicon."""
 
+import re
+
 from spacy.tokens import Span
 
 from ..annotations import Cue
@@ -10,6 +12,9 @@ from .quotation import is_quoted
 from .repairs import read_mention
 from .search import find_links
 from .tree import Word, copy_parse, head_among, words_within
+
+# The parser reads 'as well as people' as a conjunction.
+_AS_MUCH_AS = re.compile(r"(?i)\bas \w+ as\b")
 
 
 def describe_cue(mention: Span, span: Span, category: str | None) -> Cue:
@@ -28,6 +33,10 @@ def describe_cue(mention: Span, span: Span, category: str | None) -> Cue:
             head, structure = best.word, best.structure
         else:
             structure = _guess_structure(noun, head)
+    if structure in (ROLE, None) and _AS_MUCH_AS.search(
+        span.doc[max(span.start - 3, 0) : span.end].text
+    ):
+        structure = COMPARISON
     return Cue(span, structure, category, is_negated(head, noun), is_quoted(span))
 
 

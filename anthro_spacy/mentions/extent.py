@@ -13,6 +13,7 @@ LONGEST_OVERHANG = 40
 
 _CODE = re.compile(r"://|www\.|[@_=\\]|^[/.~-]|\.[a-z]{2,4}(?:/|$)")
 _CALLER = re.compile(r"[a-z][(\[]$|[a-z]\.$")
+_CALL = re.compile(r"[a-z]\((?!s\b)[a-z]|[a-z]\.[a-z_]+\(")
 _MEMBER = re.compile(r"\.[a-z_]|\([a-z]?(?:[,)]|$)")
 _DOMAIN_AS_NAME = re.compile(r"\.(?:ai|com|io)")
 _ADJECTIVE = re.compile(r"(?:ous|ful|less|ble|ive|[^m]ent|ant|like|ish|ly|ed|est|aware)$")
@@ -26,6 +27,8 @@ def tokens_at(doc: Doc, start: int, end: int) -> Span | None:
         return None
     overhang = span.end_char - span.start_char - (end - start)
     if overhang > LONGEST_OVERHANG or (overhang and _is_code(span, start, end)):
+        return None
+    if _CALL.search(span.text):
         return None
     closes = "(" in span[-1].text[1:] and doc[span.end : span.end + 1].text == ")"
     return doc[span.start : span.end + closes]

@@ -4,12 +4,14 @@ import json
 import pickle
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
 from spacy import displacy
 from spacy.tokens import Doc, DocBin
+from spacy.training import Example
 
 import anthro_spacy
 from anthro_spacy import AnthroError
@@ -40,7 +42,7 @@ def test_one_result_a_family(nlp):
     doc = nlp("Claude 2 came out in 2023. Claude Opus 4 wants to help. ChatGPT outputs text.")
     claude, chatgpt = doc._.anthro_entities
     scores = [mention["score"] for mention in doc._.anthro_score]
-    assert claude.pop("categories")["agency"] == 1
+    assert claude.pop("categories") == Counter(c["category"] for c in doc._.anthro_score[1]["cues"])
     assert claude == {
         "family": "claude",
         "mentions": 2,
@@ -119,8 +121,8 @@ def test_the_users_entities_and_patterns_are_mentions_and_are_saved(host, tmp_pa
 def test_trained_components_added_by_name_have_the_shipped_weights(nlp, host):
     for name in ("ai_entity_ruler", "anthro_classifier", "humanness_textcat"):
         host.add_pipe(name)
-    with host.select_pipes(enable=["anthro_classifier", "humanness_textcat"]):
-        host.initialize()
+    for name in ("anthro_classifier", "humanness_textcat"):
+        host.get_pipe(name).initialize(list, nlp=host)
     for text in ("ChatGPT believes you.", "Weather in Oslo tomorrow"):
         ours, theirs = nlp(text), host(text)
         assert theirs._.humanness == ours._.humanness
@@ -131,8 +133,7 @@ def test_a_hosts_categories_are_left_alone(host):
     textcat = host.add_pipe("textcat")
     for label in ("NEWS", "CHAT"):
         textcat.add_label(label)
-    with host.select_pipes(enable="textcat"):
-        host.initialize()
+    textcat.initialize(lambda: [Example.from_dict(host.make_doc("a"), {"cats": {"NEWS": 1.0}})])
     doc = added(host)("Thanks! Do you ever get lonely?")
     assert (sorted(doc.cats), doc._.humanness["label"]) == (["CHAT", "NEWS"], "humanized")
 

@@ -66,7 +66,7 @@ BY_STRUCTURE = {
         "Chatbots such as [[Claude]] {{remember}} your name.",
         "Most of the [[models]] {{struggle}} with negation.",
         "Large [[language models]] (LLMs) {{know}} many facts.",
-        "The [[chatbot]] is fast, but it {{forgets}} names.",
+        "The chatbot is fast, but [[it]] {{forgets}} names.",
         "The [[model]] {{figured out}} the rule.",
         "The [[model]] {{changed its mind}}.",
         "The [[algorithm]] makes {{decisions}} about loans.",
@@ -106,9 +106,9 @@ BY_STRUCTURE = {
         "We study [[ChatGPT]]'s {{reasoning}}.",
         "We study the [[model]]’s {{reasoning}} abilities.",
         "We probe the {{beliefs}} of the [[model]].",
-        "We test [[LLMs]] on their ability to {{understand}} irony.",
+        "We test LLMs on [[their]] ability to {{understand}} irony.",
         "The [[model]] has {{opinions}}.",
-        "The [[robot]] changed its {{decision-making}}.",
+        "The robot changed [[its]] {{decision-making}}.",
         "We study a [[model]] whose {{beliefs}} are wrong.",
     ],
     "comparison": [
@@ -193,7 +193,7 @@ AFFIRMED = [
     "The [[model]] not only {{understands}} you but also runs offline.",
     "The [[model]] never fails to {{remember}} a name.",
     "The [[model]] {{knows}} that the door is not open.",
-    "The [[model]] is not fast, but it {{understands}} you.",
+    "The model is not fast, but [[it]] {{understands}} you.",
     "[[Claude]] is not a tool but a {{partner}}.",
     "The {{honest}} [[model]] did not finish.",
     "We did not measure the [[model]]'s {{beliefs}}.",
@@ -274,7 +274,7 @@ def test_without_a_parse(nlp):
     assert describe_cue(doc.spans["ai_entities"][0], span, None)[1:] == (None, None, True, True)
     with pytest.raises(AnthroError, match="no parser has run"):
         nlp.get_pipe(MATCHER)(doc)
-    assert nlp.get_pipe(MATCHER)(nlp.make_doc(""))._.anthro_score == []
+    assert nlp("")._.anthro_score == []
 
 
 def test_a_chain_of_thousands_of_conjuncts(nlp):

@@ -10,11 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from anthro_spacy.components.ai_entity_ruler import AIEntityRuler
+from anthro_spacy.components.ai_entity_ruler import make_ai_entity_ruler
 from anthro_spacy.errors import AnthroError
 from anthro_spacy.mentions import may_hold_mention
 
 PARSER = ["tok2vec", "tagger", "parser", "attribute_ruler", "lemmatizer"]
+BLANK = spacy.blank("en")
 
 NAMES = [
     "[[ChatGPT]]'s reasoning impressed us, and so did [[GPT-4]]’s.",
@@ -317,6 +318,6 @@ def test_mentions_never_overlap_and_the_cheap_check_never_misses(parse, ruler, t
 
 @given(term=st.text(min_size=1, max_size=8).filter(str.strip), text=TEXTS)
 def test_any_extra_term_is_safe(parse, term, text):
-    ruler = AIEntityRuler("ai_entity_ruler", [term], [])
+    ruler = make_ai_entity_ruler(BLANK, "ai_entity_ruler", [term], [], False, {}, [], False)
     text = f"{text} {term}"
     assert may_hold_mention(text, [term]) or not entities(ruler(parse(text)))

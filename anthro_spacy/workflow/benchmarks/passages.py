@@ -11,6 +11,7 @@ from spacy.language import Language
 from ...schema import ANTHROPOMORPHIC, FORMS, PRONOUN
 from ..datasets.passages import Passage, read_real
 from ..datasets.splits import TEST
+from . import typography
 from .found import Mention, overlapping
 from .intervals import with_interval
 from .tables import Cell, Table
@@ -43,6 +44,7 @@ def evaluate(nlp: Language, data: Path) -> list[Table]:
         label_table("passages", "Real passages: the label, on the case passages", cases),
         label_table("passages_held_out", "Real passages: the label, on our test split", held_out),
         mention_table("passage_mentions", "Real passages: mentions, on our test split", held_out),
+        typography.evaluate(nlp, [(item.passage.text, item.mentions) for item in held_out]),
     ]
 
 

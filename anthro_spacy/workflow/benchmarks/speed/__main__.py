@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 
@@ -70,26 +71,50 @@ def _script(command: Command, sentences: str) -> Callable[[Path], Command]:
     return lambda file: [*command, "--input_file", file, *outputs, *SCRIPT_FLAGS]
 
 
-def _score(file: Path, workers: int = 1) -> Command:
+def _score(file: Path, workers: int = 1, output: str = "mentions.csv") -> Command:
     terms = [f"--term={term}" for term in TERMS]
-    return [*ANTHRO, "score", file, "-o", "mentions.csv", f"--workers={workers}", *terms]
+    return [*ANTHRO, "score", file, "-o", output, f"--workers={workers}", *terms]
 
 
 def throughput(bench: Bench, peer: Command, copies: int) -> Table:
-    cores = os.cpu_count() or 1
     rows = [
         bench.rate("original script", _script(peer, "peer.csv"), "peer.csv"),
         bench.rate("anthro anthroscore", _script([*ANTHRO, "anthroscore"], "ours.csv"), "ours.csv"),
         bench.rate("nlp.pipe", lambda file: [*LIBRARY, "pipe", file, *TERMS], None, copies),
-        bench.rate(
-            f"anthro score --workers {cores}", lambda f: _score(f, cores), "mentions.csv", copies
-        ),
     ]
     for row in rows:
         for unit in ("abstracts", "mentions"):
             row[f"ratio, {unit}"] = float(row[f"{unit}/s"] or 0) / float(rows[0][f"{unit}/s"] or 0)
     note = f"The fast lane reads the same abstracts {copies} times, to run long enough to time."
     return Table("throughput", "Throughput, and the ratio to the original script", rows, note)
+
+
+def paired(bench: Bench, peer: Command, copies: int, runs: int, baseline: Path | None) -> Table:
+    """The systems take turns, so that a busy moment slows them alike."""
+    cores = os.cpu_count() or 1
+    systems: dict[str, tuple[Callable[[Path], Command], int]] = {
+        "original script": (_script(peer, "peer.csv"), 1),
+        "anthro score": (lambda file: _score(file, cores), copies),
+    }
+    if baseline:
+        there = "env", f"PYTHONPATH={baseline.resolve()}"
+        systems["baseline"] = lambda file: [*there, *_score(file, cores, "baseline.csv")], copies
+    sentence = bench.write([SENTENCE])
+    start_ups = {name: bench.quickest(command(sentence)) for name, (command, _) in systems.items()}
+    rates: dict[str, list[float]] = {name: [] for name in systems}
+    peaks = dict.fromkeys(systems, 0.0)
+    for _ in range(runs):
+        for name, (command, times) in systems.items():
+            timing = run_timed(command(bench.write(bench.texts * times)), bench.folder)
+            rates[name].append(len(bench.texts) * times / (timing.seconds - start_ups[name]))
+            peaks[name] = max(peaks[name], timing.peak_mb)
+    rows: list[dict[str, Cell]] = []
+    for name, own in rates.items():
+        ratios = [ours / theirs for ours, theirs in zip(own, rates["original script"], strict=True)]
+        spread = {"ratio": median(ratios), "least": min(ratios), "most": max(ratios)}
+        rest = {"start-up s": start_ups[name], "peak MB": peaks[name]}
+        rows.append({"run": name, "abstracts/s": median(own), **spread, **rest})
+    return Table("paired", f"anthro score --workers {cores}: medians of {runs} paired runs", rows)
 
 
 def exact_method(bench: Bench) -> Table:
@@ -125,12 +150,14 @@ def memory(bench: Bench, texts: list[str]) -> Table:
 def main(
     output: Path = Path("metrics/speed.json"),
     abstracts: Path | None = None,
-    count: int = 120,
-    copies: int = 8,
+    count: int = 40,
+    copies: int = 12,
+    runs: int = 5,
+    baseline: Path | None = None,
     with_memory: bool = False,
     peer_environment: Path = Path("training/peer"),
 ) -> None:
-    """--with-memory adds runs over 2,000 and 20,000 records."""
+    """--baseline times another checkout too. --with-memory adds 2,000 and 20,000 records."""
     if abstracts is None:
         abstracts = data_dir() / "text/acl_abstracts.jsonl"
         abstracts = abstracts if abstracts.is_file() else Path("examples/abstracts.csv")
@@ -140,7 +167,8 @@ def main(
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch), sample)
         peer = peer_command(peer_environment, bench.folder)
-        tables = [throughput(bench, peer, copies), exact_method(bench), start_up(bench, peer)]
+        tables = [paired(bench, peer, copies, runs, baseline), throughput(bench, peer, copies)]
+        tables += [exact_method(bench), start_up(bench, peer)]
         if with_memory:
             tables.append(memory(bench, texts))
     publish(tables, output)
