@@ -5,6 +5,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -38,7 +39,8 @@ _TITLE = "title articletitle documenttitle papertitle ti headline webtitle displ
 _YEAR = "year publicationyear pubyear py yearpublished yearofpublication yr jahr".split()
 _DATE = (
     "publicationdate pubdate published datepublished publisheddate publishedat webpublicationdate "
-    "firstpublicationdate issued publishedprint publishedonline date senddate"
+    "firstpublicationdate issued publishedprint publishedonline issueddateparts "
+    "publisheddateparts date senddate"
 ).split()
 # These may hold a duration or a counter as well as a date.
 CLOCKS = "createdat createdutc createtime created timestamp datetime sentat time".split()
@@ -140,10 +142,11 @@ class ColumnFinder:
         role = self._role(bool(conversation), bool(loose)) if needs_text else None
         if role and not conversation:
             conversation = loose or self._repeated_id()
-        taken = {conversation, role, *self._ids(""), *self._years("")}
+        taken = {conversation, role, *self._ids([]), *self._years([])}
         text = self._text(taken) if needs_text else None
-        # A nested text has its id and date beside it.
-        beside = key(self._spelling[text].rpartition(".")[0]) if text else ""
+        # A nested text has its id and date beside it, or above it.
+        steps = self._spelling[text].split(".") if text else []
+        beside = [key("".join(steps[:depth])) for depth in range(1, len(steps))]
         ids = tuple(column for column in self._ids(beside) if column != conversation)
         years = self._years(beside)
         if not years:
@@ -215,24 +218,25 @@ class ColumnFinder:
             column for column in _CONVERSATION if not is_running_text(self._values.get(column, []))
         )
 
-    def _ids(self, prefix: str) -> tuple[str, ...]:
+    def _ids(self, prefixes: list[str]) -> tuple[str, ...]:
         if given := self._given(self._options.id_column, "id"):
             return (given,)
         if "pt" in self._values and "ab" in self._values:
             return ("ut", "di")  # Web of Science keeps keywords under ID.
-        return _with_prefix(prefix, _ID)
+        return _with_prefix(prefixes, _ID)
 
-    def _years(self, prefix: str) -> tuple[str, ...]:
+    def _years(self, prefixes: list[str]) -> tuple[str, ...]:
         """Empty where several columns could be the year."""
         if given := self._given(self._options.year_column, "year"):
             return (given,)
         others = self._other_years()
-        if self._first(_with_prefix(prefix, _YEAR)) or not others:
-            return _with_prefix(prefix, [*_YEAR, *_DATE, *CLOCKS])
+        if self._first(_with_prefix(prefixes, _YEAR)) or not others:
+            return _with_prefix(prefixes, [*_YEAR, *_DATE, *CLOCKS])
         return (others[0],) if len(others) == 1 else ()
 
     def _other_years(self) -> list[str]:
-        return [column for column in self._values if re.search("(?<!birth)year$", column)]
+        shallow = [column for column, spelt in self._spelling.items() if spelt.count(".") < 2]
+        return [column for column in shallow if re.search("(?<!birth)year$", column)]
 
     def _role(self, has_conversation: bool, may_have_one: bool) -> str | None:
         options = self._options
@@ -247,9 +251,15 @@ class ColumnFinder:
         # Speakers with names only. Speeches and posts have them too, so it must be a chat.
         expects_chat = options.as_chat or bool(options.bots)
         names = [*_ROLE, *(_SPEAKER.split() if expects_chat else [])]
-        if has_conversation or expects_chat:
+        if has_conversation:
             return self._first(column for column in names if self._values.get(column))
-        return None
+        return self._first(filter(self._may_name_a_bot, names)) if expects_chat else None
+
+    def _may_name_a_bot(self, column: str) -> bool:
+        """A bot takes a good share of the turns, as nobody in a list of users' messages does."""
+        turns = Counter(map(label, self._values.get(column, [])))
+        most = max(turns.values(), default=0)
+        return len(turns) == 2 or (len(turns) > 2 and most > 1 and 4 * most >= turns.total())
 
     def _repeated_id(self) -> str | None:
         ids = [label(value) for value in self._values.get("id", [])]
@@ -287,5 +297,5 @@ class ColumnFinder:
         return ", ".join(names[:80]) + (", ..." if len(names) > 80 else "") or "none"
 
 
-def _with_prefix(prefix: str, names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(start + name for name in names for start in ("", prefix)))
+def _with_prefix(prefixes: list[str], names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(start + name for name in names for start in ("", *prefixes)))

@@ -26,6 +26,7 @@ _REMEMBERED = 20_000
 _NO_LANGUAGE = re.compile(
     r"\$[^$]*\$|```.*?(?:```|\Z)|(?<![!-~])[!-~]*?[\d_=\\/@^{}<>|][!-~]*", re.S
 )
+_QUOTED = re.compile(r'["“][^"“”]*["”]')
 # Chinese and Japanese have no spaces, and about two characters a word.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|(?:(?![\u3040-\u9fff])[^\W\d_]|[\u0900-\u0e7f])+")
 _ONLY_ENGLISH = frozenset(
@@ -99,7 +100,7 @@ def _groups(record: Record) -> list[tuple[str | None, ...]]:
 
 
 def _recalled(contexts: OrderedDict[Any, _Context], group: object) -> _Context:
-    context = contexts[group] = contexts.pop(group, None) or _Context()
+    context = contexts[group] = contexts.pop(group, _Context())
     if len(contexts) > _REMEMBERED:
         contexts.popitem(last=False)
     return context
@@ -122,16 +123,29 @@ def _judge(text: str) -> int:
     # The identifier follows the rarest letters, which in English belong to names and quotations.
     if _has_english_grammar(_WORD.findall(text.lower())):
         return ENGLISH
+    unquoted = _QUOTED.sub(" ", text)
+    text = unquoted if len(unquoted.split()) > 2 else text
     sentences = re.split(r"[.!?\n]+", _NO_LANGUAGE.sub(" ", text))
     words = [word for sentence in sentences for word in _without_names(sentence)]
     telling = {word for word in words if word not in _NAME_PARTS and not _is_symbol(word)}
     if len(telling) < 2 or len("".join(telling).encode()) < 8:
         return UNSURE
-    chances = dict(_identifier().rank(" ".join(words)))
-    english = sum(chances.get(language, 0) for language in _NEAR_ENGLISH)
+    english, best = _chances(words)
     if english > 0.5:
         return ENGLISH
-    return FOREIGN if english < 0.01 and max(chances.values()) > 0.3 else UNSURE
+    if english > 0.01 or best < 0.3:
+        return UNSURE
+    # Accented and uncased words may be names or loans in an English frame.
+    frame = [word for word in words if word.isascii() and word in telling]
+    if len(words) > len(frame) >= len(telling) / 3:
+        english, best = _chances(frame)
+    return UNSURE if english >= best / 2 else FOREIGN
+
+
+def _chances(words: list[str]) -> tuple[float, float]:
+    """Of English, and of the likeliest language."""
+    chances = dict(_identifier().rank(" ".join(words)))
+    return sum(chances.get(language, 0) for language in _NEAR_ENGLISH), max(chances.values())
 
 
 def _has_english_grammar(words: list[str]) -> bool:
@@ -142,7 +156,8 @@ def _has_english_grammar(words: list[str]) -> bool:
 def _without_names(sentence: str) -> list[str]:
     """The first word is capitalised anyway, and counts unless the sentence is mostly names."""
     words = _WORD.findall(sentence.lower() if sentence.isupper() else sentence)
-    plain = [word for word in words if not word[0].isupper() or word[0] > "\u036f"]
+    words = [word for word in words if word.isascii() or not _is_symbol(word)]
+    plain = [word for word in words if not word[0].isupper()]
     if words and words[0] not in plain and 5 * len(plain) >= 2 * len(words):
         return [words[0].lower(), *plain]
     return plain

@@ -10,7 +10,7 @@ from .bibliographies.works import plain_work
 from .cells import Cells, cells_of
 from .chats.conversations import Conversations
 from .chats.logs import plain_turn, split_conversation
-from .chats.messages import Message
+from .chats.messages import Message, is_machinery
 from .chats.roles import HIDDEN, USER
 from .chats.speakers import Speakers, Turn
 from .cleaning import clean_abstract, clean_text, clean_turn, composed
@@ -124,7 +124,10 @@ class RowReader:
         if not columns.role:
             return []
         conversation = _first(entry, [columns.conversation]) or ""
-        return [Turn(conversation, entry.by_key.get(columns.role), columns.role)]
+        speaker = entry.by_key.get(columns.role)
+        if speaker is None and is_machinery(entry.row):
+            speaker = "tool"
+        return [Turn(conversation, speaker, columns.role)]
 
     def _nested_turns(self, entry: _Entry, columns: Columns) -> Iterator[Record]:
         if not entry.messages:
@@ -178,7 +181,7 @@ class RowReader:
                 role=speaker,
                 fields=self._fields(entry, columns.used | {key(name)}),
                 doi=_doi(entry, columns),
-                title=" ".join(clean_text(_first(entry, columns.titles) or "").split()) or None,
+                title=_title(entry, columns),
             )
 
     def _text_column(self, entry: _Entry, columns: Columns) -> str | None:
@@ -210,7 +213,7 @@ class RowReader:
     def _year(self, entry: _Entry, columns: Columns) -> int | None:
         filled = [name for name in columns.years if label(entry.by_key.get(name))]
         for name in filled:
-            is_clock = name.endswith(tuple(CLOCKS))
+            is_clock = name.endswith(tuple(CLOCKS)) and not self._options.year_column
             if year := year_of((label(entry.by_key[name]) or "")[:100], is_clock):
                 return year
         if filled and filled[0] in columns.used and "year" not in self._noted:
@@ -267,6 +270,10 @@ def _first_entries(entries: Iterator[_Entry]) -> list[_Entry]:
 def _first(entry: _Entry, names: Iterable[str | None]) -> str | None:
     values = (label(entry.by_key[name]) for name in names if name in entry.by_key)
     return next(filter(None, values), None)
+
+
+def _title(entry: _Entry, columns: Columns) -> str | None:
+    return " ".join(composed(clean_text(_first(entry, columns.titles) or "")).split()) or None
 
 
 def _doi(entry: _Entry, columns: Columns) -> str | None:

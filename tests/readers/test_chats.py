@@ -275,3 +275,17 @@ def test_speeches_need_no_bot(read):
         (None, "It helps."),
         (None, "It harms."),
     ]
+
+
+def test_a_name_beside_each_side_in_turn_is_not_guessed(read):
+    with pytest.raises(AnthroError, match="--bot NAME"):
+        read("chat_id,speaker,text\n1,user,Hi\n1,Luna,Hello\n2,Ann,Hi\n2,bot,Hello\n")
+
+
+def test_a_list_of_users_messages_needs_no_bot(read):
+    assert len(read("name,text\nAsh,Hi\nElm,Hello\nOak,Bye\n", as_chat=True).records) == 3
+    log = "name,text\nAsh,Hi\nElm,Hello\n"
+    assert read(log, as_chat=True, conversation_column="name").turns == [
+        ("user", "Hi"),
+        ("user", "Hello"),
+    ]

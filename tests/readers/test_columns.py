@@ -132,3 +132,12 @@ def test_free_dates(value, year):
 )
 def test_a_doi_is_spelt_one_way(about):
     assert next(records_from_rows([{"text": LONG, **about}])).doi == "10.1000/ab"
+
+
+@pytest.mark.parametrize(
+    "about",
+    [{"type": "reasoning"}, {"type": "sales_call"}, {"event": "action", "timestamp": 1.5},
+     {"chat_metadata": "x"}],
+)  # fmt: skip
+def test_a_row_that_only_resembles_a_logs_machinery_is_read(about):
+    assert [record.text for record in records_from_rows([{**about, "content": LONG}])] == [LONG]

@@ -201,3 +201,9 @@ def test_a_lone_record_past_a_limit_names_the_limit(read, name):
     (problem,) = read('{"text": "a", "x": ' + "[" * 150 + "]" * 150 + "}", name).problems
     assert problem.is_loss
     assert "limit of 100 levels" in problem.message
+
+
+def test_a_date_above_a_nested_text(read):
+    content = {"response": {"status": "ok", "content": NEWS["response"]["results"][0]}}
+    (record,) = read(json.dumps(content)).records
+    assert (record.id, record.text, record.year) == ("a", TEXTS[0], 2020)

@@ -44,7 +44,7 @@ def plain_turn(row: Row) -> Row | None:
     if is_message(row.get("message")) and "role" in row["message"]:
         row = {**without(row, "message"), **row["message"]}
     if "role" not in row:
-        return None if is_machinery(row) and not row.get("text") else row
+        return row
     if not row.get("tool_calls") and not any(
         isinstance(row.get(name), list | dict) for name in ("content", "parts")
     ):

@@ -22,12 +22,19 @@ def split(row: Row) -> Split | None:
 
 
 def plain_turn(row: Row) -> Row | None:
-    if not _is_event(row) or not row.keys() & {"sender_id", "parse_data", "timestamp"}:
+    if not _is_event(row) or not _is_rasas(row):
         return row
     if not _is_turn(row):
         return None
     about = {"conversation_id": row["sender_id"]} if "sender_id" in row else {}
     return {**about, "role": row["event"], "text": row["text"], "timestamp": row.get("timestamp")}
+
+
+def _is_rasas(row: Row) -> bool:
+    """A table of its own may have a column `event`, and its text under another name."""
+    is_dated = isinstance(row.get("timestamp"), float)
+    has_other_text = row.keys() & {"message", "content", "body", "utterance"}
+    return (is_dated or "sender_id" in row or "parse_data" in row) and not has_other_text
 
 
 def _is_event(item: Row) -> bool:

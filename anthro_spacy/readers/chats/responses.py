@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..record import Row
-from .messages import Split, as_dict, as_list, is_machinery, messages_in, without
+from .messages import Split, as_dict, as_list, messages_in, without
 
 _LISTS = ("input", "input_items", "items", "output")
 
@@ -13,7 +13,8 @@ def split(row: Row) -> Split | None:
     if "request" in row or "response" in row:
         call = {**as_dict(row.get("request")), **as_dict(row.get("response")), **row}
     lists = {name: items for name in _LISTS if (items := as_list(call.get(name)))}
-    if not any(_is_item(item) for items in lists.values() for item in items):
+    is_response = call.get("object") == "response" and "output" in lists
+    if not is_response and not any(_is_turn(item) for items in lists.values() for item in items):
         return None
     for name, role in (("input", "user"), ("output", "assistant")):
         if name not in lists and isinstance(call.get(name), str):
@@ -23,5 +24,5 @@ def split(row: Row) -> Split | None:
     return messages_in(items), rest
 
 
-def _is_item(item: Any) -> bool:
-    return is_machinery(item) or ("role" in as_dict(item) and bool({"content", "parts"} & {*item}))
+def _is_turn(item: Any) -> bool:
+    return "role" in as_dict(item) and ("content" in item or "parts" in item)

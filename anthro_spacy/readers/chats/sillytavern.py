@@ -4,13 +4,12 @@ from ..record import Row
 from .messages import as_dict
 from .roles import ASSISTANT, USER
 
+_HEADER = {"user_name", "character_name", "create_date", "chat_metadata"}
+
 
 def plain_turn(row: Row) -> Row | None:
     if "mes" not in row:
-        is_header = "chat_metadata" in row or {"user_name", "character_name", "create_date"} == {
-            *row
-        }
-        return None if is_header else row
+        return None if row and row.keys() <= _HEADER else row
     if not row.keys() & {"is_user", "is_system", "send_date"}:
         return row
     extra = as_dict(row.get("extra"))

@@ -28,9 +28,10 @@ class Speakers:
         self._report = report
         # The side of those who have only a name. None if both sides are taken.
         self._open_side: str | None = USER
-        # In each conversation where the bot has not spoken yet, those who have only a name.
+        # In each conversation, those who have only a name.
         self._names: dict[str, dict[str, None]] = defaultdict(dict)
         self._with_bot: set[str] = set()
+        self._with_open_side: set[str] = set()
         self._has_names = False
         self._has_noted = False
 
@@ -46,6 +47,12 @@ class Speakers:
     def of_turn(self, line: int, turn: Turn) -> str:
         """The role of a turn that stands in a row of its own."""
         self._watch(turn)
+        role = self._known(turn)
+        if role and role == self._open_side and self._has_names and not self._bots:
+            self._with_open_side.add(turn.conversation)
+        # Beside "user" in one conversation and beside "bot" in another, a name could be either.
+        if turn.conversation in self._with_open_side and self._names.get(turn.conversation):
+            raise self._refusal(self._names[turn.conversation])
         return self._role(line, turn, self._open_side)
 
     def of_conversation(self, line: int, turns: list[Turn]) -> list[str]:
@@ -59,7 +66,11 @@ class Speakers:
 
     def check(self) -> None:
         """Two names and no bot in one conversation: either could be it."""
-        unclear = [names for names in self._names.values() if len(names) > 1]
+        unclear = [
+            names
+            for conversation, names in self._names.items()
+            if len(names) > 1 and conversation not in self._with_bot
+        ]
         if unclear:
             raise self._refusal({name: None for names in unclear for name in names})
 
@@ -77,8 +88,7 @@ class Speakers:
         role, name = self._known(turn), name_of(turn.speaker)
         if role == ASSISTANT and self._has_names:
             self._with_bot.add(turn.conversation)
-            self._names.pop(turn.conversation, None)
-        elif not role and name and self._open_side and turn.conversation not in self._with_bot:
+        elif not role and name and self._open_side:
             self._has_names = True
             self._names[turn.conversation][name] = None
 

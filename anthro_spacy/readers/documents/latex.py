@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ...errors import AnthroError
 from ..format import Format, holds
 from ..record import Record
-from ..source import STDIN, Source, open_source
+from ..source import HEAD_BYTES, STDIN, Source, open_source
 from .latex_markup import Definitions, Kind, Scanner
 from .prose import Paragraphs, Passage
 
@@ -29,25 +30,25 @@ def read(source: Source) -> Iterator[Record]:
 
 def is_fragment(path: str) -> bool:
     """Whether this is a LaTeX file that is no document by itself."""
-    return path.lower().endswith(_SUFFIXES) and not _is_document(Path(path))
+    return path.lower().endswith(_SUFFIXES) and not _CLASS.search(_start_of(Path(path)))
 
 
-def _is_document(path: Path) -> bool:
-    try:
+def _start_of(path: Path) -> bytes:
+    with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                return bool(_CLASS.search(file.read(1 << 16).removeprefix(b"\xef\xbb\xbf")))
-    except OSError:
-        pass
-    return False
+                return file.read(HEAD_BYTES).removeprefix(b"\xef\xbb\xbf")
+    return b""
 
 
 def _document_folder(path: Path) -> Path:
     """Where LaTeX runs. A chapter names its files from its document's folder, not its own."""
-    if not _is_document(path):
-        for levels in range(_LEVELS_UP + 1):
+    if is_fragment(str(path)):
+        for levels, below in enumerate(path.absolute().parents[:_LEVELS_UP], 1):
             folder = Path(os.path.normpath(path.parent.joinpath(*[os.pardir] * levels)))
-            if any(map(_is_document, folder.glob("*.tex"))):
+            reference = os.fsencode(f"{below.name}/")
+            starts = map(_start_of, folder.glob("*.tex"))
+            if any(reference in start and _CLASS.search(start) for start in starts):
                 return folder
     return path.parent
 

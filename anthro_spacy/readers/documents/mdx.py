@@ -35,7 +35,8 @@ def read(source: Source) -> Iterator[Record]:
 
 
 def _without_code(source: Source, text: str) -> str:
-    parts, copied, at = [], 0, 0
+    parts: list[str] = []
+    copied = at = 0
     while mark := _START.search(text, at):
         start, at = mark.span()
         if fence := mark["fence"]:

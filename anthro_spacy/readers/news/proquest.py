@@ -7,7 +7,7 @@ from ..record import Row, Table
 from ..source import Source
 from .exports import article, articles, news_format
 
-_RULE = r"_{20,}"
+_RULE = r"_{50,}"
 _FIELD = re.compile(
     r"(Abstract(?: \(\w+\))?|Full text|Links|Author|Title|Subject|Location|People|Section|Credit"
     r"|Company / organization|Business indexing term|Identifier / keyword|Classification|Volume"

@@ -76,11 +76,11 @@ def _choose_sheets(source: Source, sheets: list[Any]) -> list[Any]:
         return visible[:1]  # A second sheet of our own holds only the ends of long cells.
     named = [sheet for sheet in visible if named_header(tops[sheet], source.options) is not None]
     chosen = named or [max(visible, key=lambda sheet: _wordy_rows(tops[sheet]))]
-    names = {name for sheet in chosen for name in _header(tops[sheet], source.options)}
+    header = {name for sheet in chosen for name in _header(tops[sheet], source.options)}
     chosen = [
         sheet
         for sheet in visible
-        if sheet in chosen or any(_is_like(row, names) for row in tops[sheet][:_TITLE_ROWS])
+        if sheet in chosen or any(_is_like(row, header) for row in tops[sheet][:_TITLE_ROWS])
     ]
     for sheet in sheets:
         if sheet not in chosen and (sheet not in tops or tops[sheet]):
