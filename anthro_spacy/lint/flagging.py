@@ -41,8 +41,7 @@ def flagged_in(doc: Doc, mentions: list[dict[str, Any]], config: LintConfig) -> 
         if scored["label"] in labels and scored["score"] >= config.min_score:
             flags += _flags(mention, scored, names.get(scored["entity"], mention))
     reported, reported_to = [], 0
-    # Of the mentions that share a cue, the one with the highest score comes first.
-    for flag in sorted(flags, key=lambda flag: (flag.cue.start, -flag.scored["score"])):
+    for flag in sorted(flags, key=lambda flag: (flag.cue.start, flag.category != PRONOUN)):
         is_new = flag.cue.start >= reported_to or flag.category == PRONOUN
         if is_new and not _passes(flag, config):
             reported_to = max(reported_to, flag.cue.end)

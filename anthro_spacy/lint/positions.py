@@ -29,6 +29,7 @@ _CONTEXT_CHARS = 40
 # How far past a record's first line its text may stand.
 _RECORD_LINES = 2000
 _SPACES = re.compile(r"\s+")
+_RULE = re.compile(r"^ *[^\w\s]{3}[^\w\n]*$", re.M)
 _LINE_BREAK = re.compile(r"\s*\n\s*")
 
 
@@ -96,6 +97,8 @@ class Positions:
         start, end = placed[0].start, placed[-1].end
         if self.format_name != "latex" and _is_code(file.text, start):
             return None
+        if self.format_name == "restructured_text" and _is_ruled(file.text, start):
+            return None
         whole = Edit(start, end, edited(file.text, placed, start, end))
         return _change(file, whole), tuple(_change(file, edit) for edit in placed)
 
@@ -150,6 +153,12 @@ def _keeping_break(replacement: str, original: str) -> str:
 def _is_code(text: str, offset: int) -> bool:
     before = text[text.rfind("\n", 0, offset) + 1 : offset]
     return len(re.findall("`+", before)) % 2 == 1 or before.count("<code") > before.count("</code")
+
+
+def _is_ruled(text: str, offset: int) -> bool:
+    """Whether this is a title or a table, which breaks if its text no longer fits its rules."""
+    start, end = text.rfind("\n\n", 0, offset) + 1, text.find("\n\n", offset)
+    return bool(_RULE.search(text, start, len(text) if end < 0 else end))
 
 
 def _plain_start(text: str) -> str:

@@ -37,6 +37,12 @@ def fixes(path):
         ("a.txt", "Notes\n\n\tCafé.  {} {}"),
         ("a.md", "# Notes\n\n> *So* &amp; `so`. {}\n\n| a |\n|---|\n| {} |\n"),
         ("a.tex", "\\section{{Notes}}\n\\'Et\\'e. {} % believes\n\n\\emph{{{}}}\n"),
+        ("a.rst", "Notes\n=====\n\n{}\n\n.. note::\n\n   *So*. {}\n"),
+        (
+            "a.ipynb",
+            '{{"nbformat": 4, "cells": [{{"cell_type": "markdown", "source": '
+            '["Caf\\u00e9. {}\\n", "{}"]}}]}}',
+        ),
         ("a.html", "<html><body><p title='believes'>&eacute;t&eacute;. {}</p><li>{}</li></body>"),
     ],
 )
@@ -116,6 +122,15 @@ def test_fix_leaves_quotations_code_denials_and_split_words(text):
     path = saved("a.md", f"{text}\n\n{HUMAN}")
     anthro("lint", path, "--fix", "--include-quoted", "--include-negated", exit_code=1)
     assert path.read_text() == f"{text}\n\n{HUMAN}"
+
+
+@pytest.mark.parametrize("layout", ["{0}\n{1}\n", "+-{1}-+\n| {0} |\n+-{1}-+\n"])
+def test_fix_leaves_restructured_text_that_must_keep_its_width(layout):
+    text = "We asked ChatGPT to stop"
+    content = layout.format(text, "-" * len(text))
+    path = saved("a.rst", content)
+    anthro("lint", path, "--fix", exit_code=1)
+    assert path.read_text() == content
 
 
 def test_fix_leaves_a_table_and_says_so():

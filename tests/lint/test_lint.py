@@ -238,7 +238,7 @@ def test_the_findings_are_the_cues_that_score_gives():
 
 
 def test_model_is_used_and_named(nlp):
-    assert "this is no model" in lint(write("a.md", HUMAN), "--model", "mine").stderr
+    assert lint(write("a.md", HUMAN), "--model", "mine").exit_code == 2
     nlp.to_disk("mine")
     printed = json.loads(lint("a.md", "--model", "mine", "--format", "json").stdout)
     assert "+mine." in printed["anthro_version"]

@@ -78,6 +78,8 @@ def is_done_by(verb: Token, mention: Span) -> bool:
     subject = subject_of(verb)
     if subject is not None:
         return names(subject, mention)
+    if mention.start > verb.i:
+        return False
     # People speak too, so a verb of speech needs a sign that the AI is the speaker.
     return verb.lemma_ not in WORDS["two_way"] or mention.end == verb.i or _is_topic(mention, verb)
 
@@ -296,9 +298,9 @@ def _end(verb: Token, index: int) -> bool:
     if following.lower_ in JOINERS:
         # In 'can {understand} and generate text' the object is shared.
         return index > verb.i + 1 or text_at(verb, index + 1) in ("it", "but", "the", "i", "she")
-    adjuncts = ("but", "because", "when", "before", "after", "using", "via", "through", "again")
-    adjuncts += ("often", "sometimes", "too", "until", "while", "without")
-    return following.lower_ in adjuncts or (following.lower_ == "by" and index > verb.i + 1)
+    return following.lower_ in WORDS["adjuncts"] or (
+        following.lower_ == "by" and index > verb.i + 1
+    )
 
 
 def _pause(verb: Token, index: int) -> bool:

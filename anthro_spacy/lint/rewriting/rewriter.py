@@ -31,6 +31,7 @@ _PLAIN_KINDS = ("instruction", "address", "speech")
 # 'reasoning abilities' are the AI's own, but a 'reasoning benchmark' is a term.
 _FACULTIES = frozenset({"ability", "capability", "capacity", "skill", "performance", "power"})
 _COMPLEMENTS = ("of", "about", "that", "to", "for", "with", "who", "(")
+_SAID_OF_SYSTEMS = ("capable", "extremely capable", "limited")
 _NEARBY_WORDS = 5
 
 
@@ -140,7 +141,11 @@ def _suits(rule: Rule, word: Token, base: str, match: _Match, mention: Span) -> 
     has_complement = text_at(word, word.i + 1) in _COMPLEMENTS and not (is_owned or has_purpose)
     if has_complement != bool(rule.steps):
         return False
-    return _suits_adjective(word) if rule.use == "adjective" else _suits_noun(rule, word, base)
+    return (
+        _suits_adjective(rule, word, mention)
+        if rule.use == "adjective"
+        else _suits_noun(rule, word, base)
+    )
 
 
 def _is_in_question(word: Token) -> bool:
@@ -149,7 +154,10 @@ def _is_in_question(word: Token) -> bool:
     return is_stressed or bool(_ABOUT_THE_TRAIT.search(word.sent.text))
 
 
-def _suits_adjective(word: Token) -> bool:
+def _suits_adjective(rule: Rule, word: Token, mention: Span) -> bool:
+    # A clever bot is capable, but its clever jokes are not.
+    if word.dep_ == "amod" and word.head not in mention and rule.wordings[0] in _SAID_OF_SYSTEMS:
+        return False
     is_product = word.head.lemma_.lower() in ("speaker", "home", "phone", "device", "assistant")
     is_named = text_at(word, word.i - 1) in ("as", "nor")  # 'to speak of it as intelligent'
     return word.pos_ == "ADJ" and not is_named and not (is_product and word.lower_ == "smart")
@@ -166,7 +174,7 @@ def _suits_noun(rule: Rule, word: Token, base: str) -> bool:
     if word.dep_ in ("compound", "amod", "nmod") and word.head.lemma_.lower() not in _FACULTIES:
         return False
     if rule.use == "noun":
-        return True
+        return word.doc[max(word.i - 2, 0) : word.i + 1].text != "as a judge"  # A method's name.
     is_counted = word.lower_ != base or any(child.lower_ in ("a", "an") for child in word.lefts)
     # One has understanding, or a level of it, but not processing.
     holder = word.head.head if word.head.lower_ == "of" else word.head
