@@ -12,7 +12,8 @@ ROOT = Path(__file__).parents[1]
 PICTURE = ROOT / "docs/images/report.png"
 # The picture keeps the summary, the first row of charts and the first examples.
 ABRIDGE = """
-    #rates figure:nth-child(n+3), #rates .scroll, #breakdown, #sampling, #matches, #more,
+    #rates figure:nth-child(n+4), #rates table, #rates > .downloads, #tests, #breakdown,
+    #sampling, #matches, #more, .finding,
     #example-list li:nth-child(n+4), #methods, footer { display: none }
     h2 { margin-top: 1.5rem } #rates figure { margin-bottom: 0 } body { padding-block: 1.5rem }
 """

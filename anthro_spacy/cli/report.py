@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,6 +14,7 @@ from ..runs.settings import Execution, Settings
 from ..runs.workspace import workspace
 from ..tables.files import Outputs
 from ..tables.report_files import is_report
+from ..tables.spool import Spool
 from .console import finish, progress, say, warn
 from .options import (
     Files,
@@ -108,7 +108,7 @@ def report(
         request = Request(settings, reading, chat, keep_duplicates, skip_bad)
         corpus = open_files(paths, request, outputs, warn)
         outputs.check(audit or ())
-        passages = Passages(stack.enter_context(TemporaryFile()), None if show_personal else mask)
+        passages = Passages(stack.enter_context(Spool()), None if show_personal else mask)
         study = Study(corpus, by or (), audit or (), passages, warn)
         work = stack.enter_context(workspace(output, say))
         with progress("Scoring") as track:

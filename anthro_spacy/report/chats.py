@@ -1,14 +1,16 @@
 """What a report counts in chat logs."""
 
-from typing import ClassVar
+from sys import intern
+from typing import Any, ClassVar
 
 from ..tables.rows import Row
 from .examples import Passage
 from .highlight import in_words, signal_in_words, signal_marks
-from .tally import CLUSTERS, Breakdown, Measure, Tally, folded
+from .tally import CLUSTERS, Breakdown, Description, Measure, Tally, folded
 
 HUMANIZED, ATTRIBUTION, POLITENESS = "humanized", "attribution", "politeness"
-KINDS = (ATTRIBUTION, POLITENESS, "disclosure", "style")
+_TELLING = (ATTRIBUTION, POLITENESS)
+KINDS = (*_TELLING, "disclosure", "style")
 TURNS = "turns"
 _ATTRIBUTING, _ONLY_POLITE, _NEITHER = "an attribution", "politeness alone", "neither"
 _PERSONAL = "sensitive_data"
@@ -71,25 +73,29 @@ class TurnTally(Tally):
         if self.passages and self.passages.mask:
             text = self.passages.mask(text)
             signals = [signal for signal in signals if signal["name"] != _PERSONAL]
-        filters: dict[str, list[str]] = {kind: [] for kind in KINDS}
-        for signal in signals:
-            kind = signal["kind"]
-            filters[kind].append(signal_in_words(signal))
-            if kind in (ATTRIBUTION, POLITENESS):
-                words = folded(text[signal["start_char"] : signal["end_char"]])
-                filters.setdefault(f"{kind} words", []).append(words)
-        sort = (
-            _ATTRIBUTING
-            if filters[ATTRIBUTION]
-            else _ONLY_POLITE
-            if filters[POLITENESS]
-            else _NEITHER
+        found = frozenset(
+            (
+                signal["kind"],
+                signal_in_words(signal),
+                folded(text[signal["start_char"] : signal["end_char"]])
+                * (signal["kind"] in _TELLING),
+            )
+            for signal in signals
         )
-        telling = (s for kind in (ATTRIBUTION, POLITENESS) for s in signals if s["kind"] == kind)
+        telling = (signal for kind in _TELLING for signal in signals if signal["kind"] == kind)
         focus = next((signal["start_char"] for signal in telling), 0)
-        self._item(
-            {TURNS: 1, HUMANIZED: row["label"] == HUMANIZED}
-            | {name: sort == name for name in (_ATTRIBUTING, _ONLY_POLITE)},
-            {"holds": [sort], "label": [in_words(row["label"])], **filters},
-            Passage(text, list(signal_marks(signals)), focus, 0, f"score {row['score']:.2f}"),
-        )
+        passage = Passage(text, list(signal_marks(signals)), focus, 0, f"score {row['score']:.2f}")
+        self._item((row["label"], tuple(tuple(map(intern, s)) for s in sorted(found))), passage)
+
+    def _describe(self, kind: Any) -> Description:
+        label, signals = kind
+        filters: dict[str, list[str]] = {name: [] for name in KINDS}
+        for its_kind, name, words in signals:
+            filters[its_kind].append(name)
+            if words:
+                filters.setdefault(f"{its_kind} words", []).append(words)
+        polite = _ONLY_POLITE if filters[POLITENESS] else _NEITHER
+        holds = _ATTRIBUTING if filters[ATTRIBUTION] else polite
+        amounts = {TURNS: 1, HUMANIZED: label == HUMANIZED}
+        amounts |= {name: holds == name for name in (_ATTRIBUTING, _ONLY_POLITE)}
+        return amounts, {"holds": [holds], "label": [in_words(label)], **filters}

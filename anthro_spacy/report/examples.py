@@ -1,18 +1,19 @@
 """The page's examples: a repeatable random sample, and a few more for every count to link to."""
 
-import pickle
 import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import PurePath
-from typing import IO, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 import numpy as np
 
 from ..readers.source import STDIN
 from ..tables.rows import Row
+from ..tables.spool import Spool
 from .highlight import Mark, Run, runs
 
 # Characters shown on either side of the words that an example is about.
@@ -51,6 +52,7 @@ class Example(NamedTuple):
     filters: dict[str, list[str]]
 
 
+@lru_cache
 def source_name(source: str | None) -> str:
     return "standard input" if source == STDIN else PurePath(source or "").name
 
@@ -67,7 +69,7 @@ def origin_of(about: Row) -> Origin:
     file = source_name(source)
     id_ = without_folder(about["id"], source)
     conversation = without_folder(about.get("conversation"), source)
-    publications = (value for name, value in about.items() if _PUBLICATION.fullmatch(name))
+    publications = map(about.get, _publication_columns(tuple(about)))
     return Origin(
         about["record_title"] or "",
         str(next(filter(None, publications), "")),
@@ -77,39 +79,35 @@ def origin_of(about: Row) -> Origin:
     )
 
 
+@lru_cache
+def _publication_columns(names: tuple[str, ...]) -> list[str]:
+    return list(filter(_PUBLICATION.fullmatch, names))
+
+
 class Passages:
     """Every item's text, kept on disk until the counts say which are needed."""
 
-    def __init__(self, file: IO[bytes], mask: Callable[[str], str] | None) -> None:
+    def __init__(self, spool: Spool[tuple], mask: Callable[[str], str] | None) -> None:
         self.mask = mask
-        self._file = file
-        self._end = self._origin = 0
+        self._spool = spool
+        self._origin = 0
         self._places = array("q")
 
     def begin_record(self, origin: Origin) -> None:
-        self._origin = self._write(tuple(origin))
+        self._origin = self._spool.add(tuple(origin))
 
     def add(self, passage: Passage) -> None:
         text, marks, focus, offset, note = passage
         # Twice what is shown, so that personal data at the cut is still known for what it is.
         start = max(focus - offset - 4 * REACH, 0)
         kept = text[start : focus - offset + 4 * REACH], list(map(tuple, marks)), focus
-        self._places.append(self._write((*kept, offset + start, note, self._origin)))
+        self._places.append(self._spool.add((*kept, offset + start, note, self._origin)))
 
     def example(self, number: int, filters: dict[str, list[str]]) -> Example:
-        text, marks, focus, offset, note, origin = self._read(self._places[number])
+        text, marks, focus, offset, note, origin = self._spool.at(self._places[number])
         mask = self.mask or str
         shown = excerpt(mask(text), map(Mark._make, marks), focus, offset)
-        return Example(shown, note, Origin._make(map(mask, self._read(origin))), filters)
-
-    def _write(self, value: tuple) -> int:
-        start = self._end
-        self._end += self._file.write(pickle.dumps(value))
-        return start
-
-    def _read(self, place: int) -> tuple:
-        self._file.seek(place)
-        return pickle.load(self._file)
+        return Example(shown, note, Origin._make(map(mask, self._spool.at(origin))), filters)
 
 
 class Examples:

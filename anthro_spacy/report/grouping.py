@@ -4,6 +4,7 @@ import os
 import re
 from array import array
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,9 +24,9 @@ _MAX_OFFERED = 40
 class Values:
     """A value for each record or mention, each spelling kept once. "" is none."""
 
-    def __init__(self) -> None:
-        self.names: dict[str, int] = {}
-        self.codes = array("i")
+    def __init__(self, names: Iterable[str] = (), codes: Iterable[int] = ()) -> None:
+        self.names = {name: code for code, name in enumerate(names)}
+        self.codes = array("i", codes)
 
     def add(self, name: str) -> None:
         self.codes.append(self.names.setdefault(name, len(self.names)))
@@ -93,8 +94,13 @@ class Column:
     def _value(self, record: Row, wanted: str) -> str:
         if wanted == self.wanted and (exact := _as_text(record.get(self.name))):
             return exact
-        alike = (_as_text(value) for name, value in record.items() if name.casefold() == wanted)
+        alike = (_as_text(record[name]) for name in _spellings(tuple(record), wanted))
         return next(filter(None, alike), "")
+
+
+@lru_cache
+def _spellings(names: tuple[str, ...], wanted: str) -> list[str]:
+    return [name for name in names if name.casefold() == wanted]
 
 
 def columns_named(names: Iterable[str]) -> list[Column]:

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from .examples import Passage, Passages, origin_of
 from .grouping import YEAR, Column, Grouping, Values, grouped, without_shared_folder
 
 RECORDS, CLUSTERS = "records", "clusters"
+Description = tuple[Mapping[str, float], Mapping[str, Iterable[str]]]
 
 
 class Measure(NamedTuple):
@@ -63,14 +65,12 @@ class Tally(ABC):
         self.columns = columns
         self.passages = passages
         self.sources: dict[str, None] = {}
-        # For each filter of the examples and each of its values, the items that have it.
-        self.index: defaultdict[str, defaultdict[str, array]] = defaultdict(
-            lambda: defaultdict(lambda: array("i"))
-        )
         self.record_of = array("i")
         self._year = next((column for column in columns if column.wanted == YEAR), Column(YEAR))
-        self._item_values = {name: Values() for name in self.item_columns}
-        self._amounts: defaultdict[str, array] = defaultdict(lambda: array("d"))
+        # Most items are alike but for their text, so each kind is described once, at the end.
+        self._kinds: dict[Hashable, int] = {}
+        self._kind_of = array("i")
+        self._scores: defaultdict[str, array] = defaultdict(lambda: array("d"))
         self._clusters: dict[Hashable, int] = {}
         self._cluster_of = array("i")
         self._cluster_kinds: set[str] = set()
@@ -108,7 +108,37 @@ class Tally(ABC):
         return np.arange(len(self)) if self.is_one_cluster else np.array(self._cluster_of)
 
     def amounts(self, name: str) -> np.ndarray:
-        return np.array(self._amounts.get(name) or np.zeros(len(self.record_of)))
+        """For each item. Like all below, it is for when the counting is done."""
+        if name in self._scores:
+            items, values = np.reshape(self._scores[name], (-1, 2)).T
+            return np.bincount(items.astype(int), values, len(self.record_of))
+        return np.array(self._described[0].get(name) or np.zeros(len(self._kinds)))[self._kind_of]
+
+    @cached_property
+    def index(self) -> defaultdict[str, dict[str, np.ndarray]]:
+        """For each filter of the examples and each of its values, the items that have it."""
+        items = np.argsort(self._kind_of).astype(np.int32)
+        of_kind = np.split(items, np.cumsum(np.bincount(self._kind_of)))
+        found: defaultdict[str, dict[str, np.ndarray]] = defaultdict(dict)
+        for name, kinds_by_value in self._described[1].items():
+            for value, kinds in kinds_by_value.items():
+                found[name][value] = np.concatenate([of_kind[kind] for kind in kinds])
+        return found
+
+    @cached_property
+    def _described(self) -> tuple[dict[str, array], dict[str, dict[str, list[int]]]]:
+        """Each amount for every kind, and the kinds that have each value of each filter."""
+        amounts: defaultdict[str, array] = defaultdict(lambda: array("d"))
+        kinds: dict[str, dict[str, list[int]]] = {}
+        for kind, number in self._kinds.items():
+            its_amounts, filters = self._describe(kind)
+            for name, amount in its_amounts.items():
+                amounts[name].append(amount)
+            for name, values in filters.items():
+                by_value = kinds.setdefault(name, {})
+                for value in dict.fromkeys(values):
+                    by_value.setdefault(value, []).append(number)
+        return amounts, kinds
 
     def groupings(self, limit: int) -> list[Grouping]:
         """By the columns that the user named, or else by year if any record has one."""
@@ -124,9 +154,12 @@ class Tally(ABC):
         return self.by_item(column.wanted, limit)
 
     def by_item(self, name: str, limit: int) -> Grouping | None:
-        if not self.record_of or name not in self._item_values:
+        if not self.record_of or name not in self.item_columns:
             return None
-        return grouped(name, self._item_values[name], limit, of_mentions=True)
+        codes = np.zeros(len(self.record_of), int)
+        for code, items in enumerate(self.index[name].values()):
+            codes[items] = code
+        return grouped(name, Values(self.index[name], codes.tolist()), limit, of_mentions=True)
 
     def observe(
         self, measure: Measure, groupings: Sequence[Grouping]
@@ -168,18 +201,18 @@ class Tally(ABC):
     def _add(self, row: Row) -> None:
         """Call `_item`, unless the row holds nothing to count."""
 
+    @abstractmethod
+    def _describe(self, kind: Any) -> Description:
+        """The amounts that such an item adds, and its values for each filter."""
+
     def _item(
-        self, amounts: Mapping[str, float], filters: Mapping[str, Iterable[str]], passage: Passage
+        self, kind: Hashable, passage: Passage, scores: Iterable[tuple[str, float]] = ()
     ) -> None:
-        number = len(self.record_of)
-        self.record_of.append(len(self) - 1)
-        for name, amount in amounts.items():
-            self._amounts[name].append(amount)
-        for name, values in filters.items():
-            for value in dict.fromkeys(values):
-                self.index[name][value].append(number)
-        for name, column in self._item_values.items():
-            column.add(*filters[name])
+        """`kind` holds all that `_describe` needs. `scores` are amounts of this item's own."""
+        for name, score in scores:
+            self._scores[name].extend((len(self.record_of), score))
+        self.record_of.append(len(self._cluster_of) - 1)
+        self._kind_of.append(self._kinds.setdefault(kind, len(self._kinds)))
         if self.passages:
             self.passages.add(passage)
 

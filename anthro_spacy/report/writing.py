@@ -1,7 +1,9 @@
 """What a report counts in writing about AI."""
 
 import re
-from typing import ClassVar
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any, ClassVar
 
 from ..errors import AnthroError
 from ..runs.settings import METHODS
@@ -10,11 +12,14 @@ from ..tables.rows import Row, sentence_start
 from .examples import Passage
 from .grouping import OF_MENTIONS
 from .highlight import in_words, mention_marks
-from .tally import RECORDS, Breakdown, Measure, Tally, folded
+from .tally import RECORDS, Breakdown, Description, Measure, Tally, folded
 
 MENTIONS = "mentions"
 ASSERTED, NEGATED, QUOTED = "asserted", "negated", "quoted"
 NONE_FOUND = "none found"
+_COUNTS = (MENTIONS, ANTHROPOMORPHIC, INCONCLUSIVE)
+_of_mention = itemgetter("label", NEGATED, QUOTED, *OF_MENTIONS)
+_of_cue = itemgetter("text", "category", "structure")
 _HUMAN = {"label": ANTHROPOMORPHIC}
 # Stored results can hold an acronym's long form that began in the sentence before.
 _EARLIER_SENTENCE = re.compile(r".*[\w)]{4}[.!?]\s+(?=\S)")
@@ -53,15 +58,14 @@ class TextTally(Tally):
     }
 
     def _add(self, row: Row) -> None:
-        if not row[MENTIONS]:
-            return
-        amounts = {name: row[name] for name in (MENTIONS, ANTHROPOMORPHIC, INCONCLUSIVE)}
-        labels = [name for name in (ANTHROPOMORPHIC, INCONCLUSIVE) if row[name]]
-        self._item(
-            amounts | _published(row, row[MENTIONS]),
-            {"label": labels or [in_words(NOT_ANTHROPOMORPHIC)]},
-            Passage(row["text"], [], 0, 0, f"highest score {row['max_score']:.2f}"),
-        )
+        if row[MENTIONS]:
+            passage = Passage(row["text"], [], 0, 0, f"highest score {row['max_score']:.2f}")
+            self._item(tuple(map(row.get, _COUNTS)), passage, _published(row, row[MENTIONS]))
+
+    def _describe(self, kind: Any) -> Description:
+        amounts = dict(zip(_COUNTS, kind, strict=True))
+        labels = [name for name in (ANTHROPOMORPHIC, INCONCLUSIVE) if amounts[name]]
+        return amounts, {"label": labels or [in_words(NOT_ANTHROPOMORPHIC)]}
 
 
 class MentionTally(TextTally):
@@ -80,38 +84,38 @@ class MentionTally(TextTally):
     item_columns = OF_MENTIONS
 
     def _add(self, row: Row) -> None:
-        label, cues = row["label"], row["cues"]
-        if label not in LABELS:
+        if row["label"] not in LABELS:
             raise AnthroError(
-                f"{row['source']}: record {row['id']} has the label {label!r}, which is not as it "
-                "was saved. Score it again."
+                f"{row['source']}: record {row['id']} has the label {row['label']!r}, which is "
+                "not as it was saved. Score it again."
             )
-        is_human = label == ANTHROPOMORPHIC
-        stances = [name for name in (NEGATED, QUOTED) if row[name]] or [ASSERTED]
-        amounts = {MENTIONS: 1, ANTHROPOMORPHIC: is_human, INCONCLUSIVE: label == INCONCLUSIVE}
-        amounts |= {name: is_human and name in stances for name in (ASSERTED, NEGATED, QUOTED)}
-        filters = {
-            "label": [in_words(label)],
-            **{name: [_within_sentence(row[name])] for name in OF_MENTIONS},
-            "cue": [folded(cue["text"]) for cue in cues],
-            **{
-                name: [in_words(cue[name]) for cue in cues if cue[name]] or [NONE_FOUND] * is_human
-                for name in ("category", "structure")
-            },
-            "stance": stances if cues or is_human else [],
-        }
+        kind = _of_mention(row), tuple(map(_of_cue, row["cues"]))
         marks = list(mention_marks(row))
         passage = Passage(row["sentence"], marks, row["start_char"], sentence_start(row))
-        self._item(amounts | _published(row, 1), filters, passage)
+        self._item(kind, passage, _published(row, 1))
+
+    def _describe(self, kind: Any) -> Description:
+        (label, negated, quoted, *names), cues = kind
+        is_human = label == ANTHROPOMORPHIC
+        stances = [NEGATED] * bool(negated) + [QUOTED] * bool(quoted) or [ASSERTED]
+        amounts = {MENTIONS: 1, ANTHROPOMORPHIC: is_human, INCONCLUSIVE: label == INCONCLUSIVE}
+        amounts |= {name: is_human and name in stances for name in (ASSERTED, NEGATED, QUOTED)}
+        unknown = [NONE_FOUND] * is_human
+        return amounts, {
+            "label": [in_words(label)],
+            **{c: [_within_sentence(name)] for c, name in zip(OF_MENTIONS, names, strict=True)},
+            "cue": [folded(text) for text, _, _ in cues],
+            "category": [in_words(name) for _, name, _ in cues if name] or unknown,
+            "structure": [in_words(name) for _, _, name in cues if name] or unknown,
+            "stance": stances if cues or is_human else [],
+        }
 
 
-def _published(row: Row, mentions: int) -> dict[str, float]:
+def _published(row: Row, mentions: int) -> Iterator[tuple[str, float]]:
     """Each method's sum of scores, and how many mentions it scored."""
-    amounts = {}
     for method in METHODS:
-        scored = mentions * (row.get(method) is not None)
-        amounts |= {method: (row.get(method) or 0) * scored, f"{method}_scored": scored}
-    return amounts
+        if row.get(method) is not None:
+            yield from ((method, row[method] * mentions), (f"{method}_scored", mentions))
 
 
 def _within_sentence(name: str) -> str:

@@ -165,16 +165,16 @@ def test_without_scripts_every_example_is_shown(browser, whole):
         assert page.is_hidden("#filters")
 
 
-OVERFLOWING = """() => Array.from(document.querySelectorAll("table, td, th, svg, select"))
-    .filter((e) => e.getBoundingClientRect().right > innerWidth || e.scrollWidth > e.clientWidth + 1)
-    .map((e) => e.outerHTML.slice(0, 80))"""
+OVERFLOWING = """() => Array.from(document.querySelectorAll("table, td, th, svg"))
+    .filter(e => e.getBoundingClientRect().right > innerWidth || e.scrollWidth > e.clientWidth + 1)
+    .map(e => e.outerHTML.slice(0, 80))"""
 
 
 @pytest.mark.parametrize("width", [320, 780, 1280])
 def test_tables_and_charts_fit_the_screen(show, whole, width):
     page = show(whole, width)
     assert page.evaluate("document.documentElement.scrollWidth") == width
-    assert [e for e in page.evaluate(OVERFLOWING) if not e.startswith("<select")] == []
+    assert page.evaluate(OVERFLOWING) == []
     assert page.locator("#rates svg").first.is_visible()
 
 
