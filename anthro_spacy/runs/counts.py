@@ -73,7 +73,8 @@ class Counts:
 
     @classmethod
     def from_meta(cls, meta: dict[str, Any]) -> "Counts":
-        numbers = {name: meta.get("counts", {}).get(name, 0) for name in cls().numbers()}
+        saved = meta.get("counts", {})
+        numbers: dict[str, Any] = {name: saved.get(name, 0) for name in cls().numbers()}
         if "losses" not in meta:
             # Version 0.2 scored foreign texts, and took every loss as accepted.
             return cls(**numbers | {"not_english": 0}, accepted=True)

@@ -71,7 +71,7 @@ def chat(
     return _frame(task, source, reading(**read_options), FAST_LANE, execution, skip_bad)
 
 
-def reading(bot: Names | None = None, **options: Any) -> ReadOptions:
+def reading(bot: Any = None, **options: Any) -> ReadOptions:
     """A Python call's keywords for reading. `bot` and `bots` mean the same."""
     if unknown := options.keys() - {field.name for field in fields(ReadOptions)}:
         raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
