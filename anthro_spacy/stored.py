@@ -91,7 +91,8 @@ def mirror(doc: Doc, mentions: Iterable[Offsets] | None = None) -> None:
     else:
         attrs[_RETOKENIZED] = False
     is_given = FOUND_BY not in attrs and not attrs[_RETOKENIZED]
-    spans, cues = [], {}
+    spans = []
+    cues: dict[Offsets, Span | None] = {}
     for at in mentions:
         record = read(doc, MENTION, at)
         spans.append(span_over(doc, at, record.get("label") or AI_LABEL, record.get("entity", "")))

@@ -71,7 +71,7 @@ class Reading(NamedTuple):
                     best = max(chance, found[-1].probability)
                     found[-1] = found[-1]._replace(end_char=at[1], probability=best)
                 else:
-                    found.append(Found(*at, FORMS[int(opens.argmax())], chance))
+                    found.append(Found(at[0], at[1], FORMS[int(opens.argmax())], chance))
                 previous = index
         return found
 
@@ -85,7 +85,8 @@ class Reading(NamedTuple):
             near = range(max(bisect_right(starts, first) - 1, 0), bisect_right(starts, last))
             places = {i: place for i in near if (place := window.place(*mentions[i]))}
             if any(map(window.answers_for, places.values())):
-                predictions = dict(self._judge_window(window, states, places)) | predictions
+                for index, prediction in self._judge_window(window, states, places):
+                    predictions.setdefault(index, prediction)
         return [predictions.get(index, _UNREAD) for index in range(len(mentions))]
 
     def _judge_window(

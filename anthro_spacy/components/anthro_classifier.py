@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, Optimizer
 
-from ..about import PIPELINE_DIR
+from ..about import PIPELINE_DIR, __version__, version_of
 from ..annotations import (
     add_score,
     get_cues,
@@ -82,7 +82,7 @@ def make_anthro_classifier(
 
 
 class AnthroClassifier(TrainablePipe):
-    """Learns from `doc.spans["ai_entities"]`. Until it is given weights, it has the shipped ones."""
+    """Learns from `doc.spans["ai_entities"]`. Until given weights, it has the shipped ones."""
 
     model: Network
 
@@ -104,8 +104,8 @@ class AnthroClassifier(TrainablePipe):
         self.overrides = overrides
         # As saved with the weights.
         self.calibration = Calibration()
-        # What `doc._.anthro_version` gives, where that is not the package's version.
-        self.version: str | None = None
+        # What `doc._.anthro_version` gives. Weights that are not ours add a local part.
+        self.version = __version__
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -141,7 +141,7 @@ class AnthroClassifier(TrainablePipe):
             return [judged for batch in batches for judged in read_docs(network, batch, threshold)]
 
     def finds_any(self, texts: Sequence[str]) -> list[bool]:
-        """Whether each text, in which the ruler has no term, holds a mention. This needs no parse."""
+        """Whether each text, in which the ruler has no term, holds a mention. Needs no parse."""
         with safe_after_fork():
             return finds_any(self._network(), texts, self.thresholds.mention_threshold)
 
@@ -165,8 +165,7 @@ class AnthroClassifier(TrainablePipe):
                 # In a pipeline saved with format 1, the matcher has already run.
                 described.append((spans[i], refined(own, get_cues(spans[i]))))
             set_cues(doc, described)
-            if self.version:
-                doc._.anthro_version = self.version
+            doc._.anthro_version = self.version
 
     def update(
         self,
@@ -179,6 +178,7 @@ class AnthroClassifier(TrainablePipe):
         """Learn from the reference Docs. Dropout is the encoder's own, so `drop` is unused."""
         losses = {} if losses is None else losses
         loss = learn_from(self._network(), [example.reference for example in examples])
+        self.version = f"{__version__}+unsaved"
         losses[self.name] = losses.get(self.name, 0.0) + loss
         # `Language.update` passes False, and takes the step itself.
         if sgd:
@@ -205,9 +205,10 @@ class AnthroClassifier(TrainablePipe):
             return {}
         return saving.dump(self._network(), self.calibration)
 
-    def _load(self, files: dict[str, bytes]) -> Self:
+    def _load(self, files: dict[str, bytes], model_name: str = "") -> Self:
         if files:
             self.calibration = saving.load(self.name, self.model, files)
+            self.version = version_of(model_name, files)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -226,7 +227,8 @@ class AnthroClassifier(TrainablePipe):
         if not Path(path).is_dir():
             raise AnthroError(f"{self.name}: {path} is no folder, so it holds no weights.")
         present = [Path(path, name) for name in saving.FILES if Path(path, name).is_file()]
-        return self._load({file.name: file.read_bytes() for file in present})
+        files = {file.name: file.read_bytes() for file in present}
+        return self._load(files, Path(path).resolve().parent.name)
 
     def __reduce__(self) -> tuple:
         # Neither the tokenizer's settings nor the fast path survive a pickle.
@@ -234,7 +236,8 @@ class AnthroClassifier(TrainablePipe):
         return _unpickle, (self.vocab, architecture, self.name, self.to_bytes()), vars(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        for name, value in state.items():
+            setattr(self, name, value)
 
 
 def _unpickle(vocab: Any, architecture: tuple, name: str, data: bytes) -> AnthroClassifier:

@@ -13,6 +13,7 @@ from ..typography import PlainText
 from .extent import tokens_at
 from .terms import entity_in, entity_of, normalise, users_index
 
+LONGEST_MENTION = 150
 _PLURAL_PRONOUNS = ("they", "them", "their", "theirs", "these", "those")
 
 
@@ -27,7 +28,8 @@ def combine(
     kept = {mention.span.start: mention for mention in ruled if mention.binds}
     last: Mention | None = None
     for start, end, form in found:
-        if (span := tokens_at(doc, start, end)) is None or not any(map(str.isalnum, span.text)):
+        span = tokens_at(doc, start, end) if end - start <= LONGEST_MENTION else None
+        if span is None or not any(map(str.isalnum, span.text)):
             continue
         if same := [ruled_at[token.i] for token in span if token.i in ruled_at]:
             if not any(mention.binds for mention in same):

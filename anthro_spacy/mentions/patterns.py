@@ -26,7 +26,7 @@ class Patterns:
             if not tokens:
                 raise AnthroError(f"{entry!r} is no dict with a 'pattern': a phrase or tokens.")
             try:
-                self.matcher.add(str(len(self.listed)), [tokens])
+                self.matcher.add(len(self.listed) + 1, [tokens])
             except ValueError as error:
                 raise AnthroError(f"The pattern {entry!r} is not valid. {error}") from None
             self.listed.append(dict(entry))
@@ -37,6 +37,5 @@ class Patterns:
             return []
         ids = [entry.get("id", "") for entry in self.listed]
         return [
-            Span(doc, start, end, span_id=ids[int(self.matcher.vocab.strings[key])])
-            for key, start, end in self.matcher(doc)
+            Span(doc, start, end, span_id=ids[key - 1]) for key, start, end in self.matcher(doc)
         ]

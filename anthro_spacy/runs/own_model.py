@@ -48,14 +48,14 @@ class Scored(NamedTuple):
 
 def evaluate(labels: File, *, model: File | None = None, **settings: Any) -> Figures:
     """Precision, recall, F1 and accuracy of the label `anthropomorphic` on a table of answers."""
-    return measure(labels, Settings(model=model and os.fspath(model), **settings))
+    return measure(labels, Settings(model=None if model is None else os.fspath(model), **settings))
 
 
 def train(
     labels: File, output: File, *, model: File | None = None, force: bool = False, **settings: Any
 ) -> Figures:
-    """Tune a model and save it in `output`. Gives the figures before and after, on held-out rows."""
-    chosen = Settings(model=model and os.fspath(model), **settings)
+    """Tune a model and save it in `output`. Gives held-out figures from before and after."""
+    chosen = Settings(model=None if model is None else os.fspath(model), **settings)
     return fit(labels, Path(output), chosen, force)
 
 

@@ -48,6 +48,7 @@ def test_the_tuned_model_is_stamped_and_still_general(tuned):
     assert result["version"].startswith(f"{anthro_spacy.__version__}+my.model.")
     loaded = spacy.load(model, disable=["mlm_animacy_scorer"])
     assert loaded(texts[0])._.anthro_score[0]["score"] == table["score"][0]
+    assert loaded(texts[0])._.anthro_version == result["version"]
 
 
 def test_evaluate_leaves_out_the_rows_that_trained_the_model(tuned):
