@@ -94,7 +94,6 @@ def report(
     from ..report.corpus import Request, Scoring, open_files
     from ..report.examples import Passages
     from ..report.page import EXPORTED, Page
-    from ..report.personal import mask
     from ..report.study import Study
 
     with ExitStack() as stack:
@@ -108,7 +107,7 @@ def report(
         request = Request(settings, reading, chat, keep_duplicates, skip_bad)
         corpus = open_files(paths, request, outputs, warn)
         outputs.check(audit or ())
-        passages = Passages(stack.enter_context(Spool()), None if show_personal else mask)
+        passages = Passages(stack.enter_context(Spool()), is_masked=not show_personal)
         study = Study(corpus, by or (), audit or (), passages, warn)
         work = stack.enter_context(workspace(output, say))
         with progress("Scoring") as track:

@@ -99,7 +99,7 @@ def _draw_lines(axes: Axes, lines: Sequence[tuple[str, dict[int, Rate]]], tone: 
     if lines[0][0]:
         names = [_name(label, 30) for label, _ in lines]
         columns = 3 if (longest := max(map(len, names))) < 7 else 2 if longest < 15 else 1
-        place = {
+        place: dict[str, Any] = {
             "loc": "lower left",
             "bbox_to_anchor": (0, 1),
             "borderaxespad": 0,

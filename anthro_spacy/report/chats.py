@@ -70,7 +70,7 @@ class TurnTally(Tally):
 
     def _add(self, row: Row) -> None:
         signals, text = row["signals"], row["text"]
-        if self.passages and self.passages.mask:
+        if self.passages and self.passages.is_masked:
             text = self.passages.mask(text)
             signals = [signal for signal in signals if signal["name"] != _PERSONAL]
         found = frozenset(

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
@@ -14,6 +14,7 @@ import numpy as np
 from ..readers.source import STDIN
 from ..tables.rows import Row
 from ..tables.spool import Spool
+from . import personal
 from .highlight import Mark, Run, runs
 
 # Characters shown on either side of the words that an example is about.
@@ -87,14 +88,25 @@ def _publication_columns(names: tuple[str, ...]) -> list[str]:
 class Passages:
     """Every item's text, kept on disk until the counts say which are needed."""
 
-    def __init__(self, spool: Spool[tuple], mask: Callable[[str], str] | None) -> None:
-        self.mask = mask
+    def __init__(self, spool: Spool[tuple], is_masked: bool) -> None:
+        self.is_masked = is_masked
         self._spool = spool
         self._origin = 0
         self._places = array("q")
+        self._is_chat = False
 
-    def begin_record(self, origin: Origin) -> None:
-        self._origin = self._spool.add(tuple(origin))
+    def mask(self, text: str) -> str:
+        return personal.mask(text) if self.is_masked else text
+
+    def mask_name(self, name: str) -> str:
+        """Of a record, a group or a file. A chat's id may be a phone number; a paper's is none."""
+        return (
+            personal.mask_emails(name) if self.is_masked and not self._is_chat else self.mask(name)
+        )
+
+    def begin_record(self, about: Row) -> None:
+        self._is_chat |= "role" in about
+        self._origin = self._spool.add(tuple(origin_of(about)))
 
     def add(self, passage: Passage) -> None:
         text, marks, focus, offset, note = passage
@@ -105,9 +117,9 @@ class Passages:
 
     def example(self, number: int, filters: dict[str, list[str]]) -> Example:
         text, marks, focus, offset, note, origin = self._spool.at(self._places[number])
-        mask = self.mask or str
-        shown = excerpt(mask(text), map(Mark._make, marks), focus, offset)
-        return Example(shown, note, Origin._make(map(mask, self._spool.at(origin))), filters)
+        shown = excerpt(self.mask(text), map(Mark._make, marks), focus, offset)
+        title, *names = self._spool.at(origin)
+        return Example(shown, note, Origin(self.mask(title), *map(self.mask_name, names)), filters)
 
 
 class Examples:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib import resources
 from importlib.metadata import version
@@ -61,8 +61,7 @@ class Page:
             study.audit,
         )
         assert self.tally.passages
-        self.is_masked = bool(self.tally.passages.mask)
-        self.mask: Callable[[str], str] = self.tally.passages.mask or str
+        self.is_masked, self.mask = self.tally.passages.is_masked, self.tally.passages.mask_name
         self.subject = subject_of(self.corpus.settings)
         self.is_scored_here = is_local and isinstance(self.corpus, Unscored)
         self.analysis = self._analysis(self.tally.groupings(PAGE_GROUPS))
@@ -90,7 +89,7 @@ class Page:
             + f"\n({MAKER}.)\n",
             "references.bib": self.bibtex,
         }
-        parts = [*self.tables.values(), *self.charts.values()]
+        parts: list[Table | Chart] = [*self.tables.values(), *self.charts.values()]
         return {name: text.encode(errors="replace") for name, text in found.items()} | {
             name: data for part in parts for name, data in part.files().items()
         }

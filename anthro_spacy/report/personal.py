@@ -36,7 +36,7 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _YEARS_OR_DECIMALS = re.compile(
-    rf"\(?(?:(?:(?:19|20)\d\d|\d{{1,2}}\.\d{{1,3}})(?:[\s()/{_DASH}]+|$)){{1,3}}|\(?\d\.\d+"
+    rf"\(?(?:(?:(?:1[5-9]|20)\d\d|\d{{1,2}}\.\d{{1,3}})(?:[\s()/{_DASH}]+|$)){{1,3}}|\(?\d\.\d+"
 )
 _MAY_HOLD_EMAIL = re.compile(r"[@＠]|%40|[\[(]at[\])]| dot ", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
@@ -44,9 +44,14 @@ _DIGIT = re.compile(r"\d")
 
 def mask(text: str) -> str:
     """The text with dots for contact details and card or identity numbers. Offsets stay true."""
-    if _MAY_HOLD_EMAIL.search(text):
-        text = _EMAIL.sub(lambda found: DOT * len(found[0]), text)
+    text = mask_emails(text)
     return _NUMBER.sub(_masked_number, text) if _DIGIT.search(text) else text
+
+
+def mask_emails(text: str) -> str:
+    if not _MAY_HOLD_EMAIL.search(text):
+        return text
+    return _EMAIL.sub(lambda found: DOT * len(found[0]), text)
 
 
 def _masked_number(found: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ from ..errors import AnthroError
 from ..statistics.effects import Sample
 from ..tables.rows import Row
 from .clusters import DOCUMENT, RECORD, cluster_of
-from .examples import Passage, Passages, origin_of
+from .examples import Passage, Passages
 from .grouping import YEAR, Column, Grouping, Values, grouped, without_shared_folder
 
 RECORDS, CLUSTERS = "records", "clusters"
@@ -83,7 +83,7 @@ class Tally(ABC):
         for column in dict.fromkeys([*self.columns, self._year]):
             column.add(about)
         if self.passages and rows:
-            self.passages.begin_record(origin_of(about))
+            self.passages.begin_record(about)
         for row in rows:
             if row["score"] is None and row.get("mentions") != 0:
                 raise AnthroError(

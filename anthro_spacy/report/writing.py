@@ -1,7 +1,7 @@
 """What a report counts in writing about AI."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import Any, ClassVar
 
@@ -34,7 +34,7 @@ class TextTally(Tally):
     """From one row for each record, which has counts but no cues."""
 
     template = "writing"
-    measures: ClassVar = (
+    measures: ClassVar[Sequence[Measure]] = (
         of_mentions(ANTHROPOMORPHIC, _HUMAN),
         Measure(
             "anthropomorphic_records",
@@ -71,7 +71,7 @@ class TextTally(Tally):
 class MentionTally(TextTally):
     """From one row for each mention."""
 
-    measures: ClassVar = (
+    measures: ClassVar[Sequence[Measure]] = (
         TextTally.measures[0],
         of_mentions(ASSERTED, {**_HUMAN, "stance": ASSERTED}),
         *TextTally.measures[1:],

@@ -87,7 +87,7 @@ def _effect(
     if evidence >= AMPLE:
         return Effect(level, ratio, p_value, REGRESSION)
     x = variable.values
-    used = np.full(len(x), True) if level is None else np.isin(x, (level, variable.reference))
+    used = np.full(len(x), True) if level is None else (x == level) | (x == variable.reference)
     part = Sample(*(values[used] for values in sample))
     if _evidence(part) >= _FEWEST_FOR_PERMUTATION:
         if (shuffled := permutation_p(x[used], *part, strata[used])) is not None:

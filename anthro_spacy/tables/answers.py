@@ -15,6 +15,7 @@ from ..readers.values import label
 from ..schema import ANTHROPOMORPHIC, INCONCLUSIVE, NOT_ANTHROPOMORPHIC
 
 AUDIT_KEY = "audit_key"
+_DRAWN = ("id", "before", "text", "after", "question", AUDIT_KEY)
 _ANSWER_COLUMNS = ("reader", "label")
 # Excel writes TRUE and FALSE in its own language.
 _YES = f"yes y 1 1.0 1,0 true t wahr vrai verdadero vero waar ja oui {ANTHROPOMORPHIC}"
@@ -78,8 +79,13 @@ def is_audit_file(path: str | os.PathLike[str]) -> bool:
 
 
 def is_blank_audit_file(path: str | os.PathLike[str]) -> bool:
-    """A file with answers in it is the reader's work, and no longer ours to replace."""
-    return is_audit_file(path) and not any(row.get("reader") for row in _read_rows(path, _UNASKED))
+    """A file with answers or notes in it is the reader's work, and no longer ours to replace."""
+    return is_audit_file(path) and not any(
+        cell
+        for row in _read_rows(path, _UNASKED)
+        for name, cell in row.items()
+        if name not in _DRAWN
+    )
 
 
 def training_digest(text: str) -> str:

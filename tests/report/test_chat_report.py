@@ -5,7 +5,7 @@ from base64 import b64decode
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from report_support import fractions, report, saved, section, table, turn, words
+from report_support import abstract, fractions, report, saved, section, table, turn, words
 
 from anthro_spacy.report.personal import mask
 
@@ -47,7 +47,7 @@ def test_words_give_a_birthday_or_a_code_away():
     "text",
     [
         "Book the 9:10 on 2024-05-01 or 1/5/2024 for 2 people, at $1,250,000.",
-        "GPT-3.5 scored 0.953 (2017–2025), and pi is 3.14159265.",
+        "GPT-3.5 scored 0.953 (2017–2025, 1750-1922), and pi is 3.14159265.",
         "doi:10.1016/j.chb.2020.106855, pass@10 and @bob",
     ],
 )
@@ -97,6 +97,17 @@ def test_no_part_of_the_page_or_the_export_holds_personal_data(tmp_path):
     assert len(fractions(html)) == 4
     shown = report(tmp_path, path, "--by", "user", "--show-personal")
     assert all(secret in words(shown) for secret in (card, mail, phone))
+
+
+def test_a_papers_own_numbers_are_no_personal_data(tmp_path):
+    paper = abstract("knows", name="jane@example.com", record={"id": "38012345"}, issn="1234-5678")
+    path = saved(
+        tmp_path / "r.csv",
+        [paper._replace(found=[paper.found[0] | {"entity": "bot", "family": "bot"}])],
+    )
+    shown = section(report(tmp_path, path, "--by", "issn"), "examples")
+    assert "•••••••••••••••• knows it." in shown
+    assert "1234-5678 · 38012345" in shown
 
 
 def test_chats_keep_politeness_apart_from_attribution(tmp_path):

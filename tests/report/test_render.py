@@ -29,6 +29,7 @@ def test_mentions_cues_and_signals_are_marked(nlp):
     assert marked(html, "cue") == "understand"
     assert marked(html, "politeness") == "Thank you"
     assert f'data-tag="{mention["score"]:.2f}"' in html
+    assert 'data-tag="anthropomorphic"' in html
     assert re.search(r'data-tag="[a-z ]+, negated"', html)
 
 
