@@ -135,7 +135,9 @@ class _Model:
         clusters = parts.sum() ** 2 / (parts @ parts)
         if clusters < 2:
             return None, None, 0
-        evidence = parts.sum() ** 2 / (parts**2 @ (1 + 1 / (self.totals @ self.spreads)))
+        # It takes about this many such clusters to hold one case, or one non-case.
+        rarity = np.maximum(1 / (self.totals @ self.spreads) - 2, 2)
+        evidence = parts.sum() ** 2 / (parts**2 @ rarity)
         squares = (self.residuals @ pull) ** 2 * clusters / (clusters - 1)
         error, slope = max(np.sqrt(squares.sum()), plain), self.params[column]
         # What clustering adds to the variance is itself estimated, often from a few clusters
