@@ -14,6 +14,11 @@ from .stored import FOUND_BY, MENTION, WHOLE_DOC, Offsets, offsets_of
 
 _RULER = "ruler"
 _REPLACED_ENTS = "replaced_ents"
+_WRITERS = {
+    "cues": "anthro_structure_matcher",
+    "mask": "minimal_masker",
+    "scores": "mlm_animacy_scorer",
+}
 
 
 class Mention(NamedTuple):
@@ -83,6 +88,17 @@ def has_given_mentions(doc: Doc) -> bool:
 def ruler_settings(doc: Doc) -> dict[str, Any]:
     """Those of the ruler's settings that hold for the classifier's mentions too."""
     return doc.spans[ENTITIES_KEY].attrs.get(_RULER, {}) if ENTITIES_KEY in doc.spans else {}
+
+
+def was_read_without_ruler(doc: Doc) -> bool:
+    """Whether the classifier looked for mentions, and no ruler had before it."""
+    return ENTITIES_KEY in doc.spans and doc.spans[ENTITIES_KEY].attrs.get(_RULER) == {}
+
+
+def served_before_classifier(doc: Doc) -> str | None:
+    """A component that has worked on mentions which the classifier has not yet seen."""
+    records = (_read(span) for span in get_mentions(doc) if classifier_label(span) is None)
+    return next((name for r in records for key, name in _WRITERS.items() if key in r), None)
 
 
 def set_mentions(doc: Doc, mentions: Iterable[Mention], settings: Mapping[str, Any]) -> None:
@@ -178,9 +194,11 @@ def add_score(mention: Span, scorer: str, raw: float, score: float, label: str) 
 def set_humanness_features(
     doc: Doc, features: Mapping[str, float], degree: float, signals: Iterable[Signal]
 ) -> None:
-    """Start a turn's result afresh from its features."""
+    """A verdict that is already there stays, as it is of the same text."""
+    at = offsets_of(doc[:])
+    verdict = {name: stored.read(doc, WHOLE_DOC, at).get(name) for name in ("score", "label")}
     turn = {"features": dict(features), "degree": degree, "signals": list(map(dict, signals))}
-    stored.write(doc, WHOLE_DOC, offsets_of(doc[:]), **turn, score=None, label=None)
+    stored.write(doc, WHOLE_DOC, at, **turn, **verdict)
 
 
 def set_humanness_verdict(doc: Doc, score: float, label: str) -> None:

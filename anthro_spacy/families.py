@@ -45,3 +45,8 @@ def family_of(entity: str) -> str:
     # 'multimodal large model' ends on its noun, and so has no version.
     is_phrase = version and " " in version[0] and not version[0][1].isdigit()
     return entity[: version.start()] if version and not is_phrase else entity
+
+
+def family_of_id(entity: str) -> str:
+    """A user's id is taken whole: 'unit-1' and 'unit-2' are two machines, not two versions."""
+    return family_of(entity) if _KNOWN.match(entity) else entity

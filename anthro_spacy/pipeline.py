@@ -123,12 +123,14 @@ def add_to(
             "en_anthro needs a dependency parse, and this pipeline has no parser. "
             "Start from one such as en_core_web_sm, or use spacy.load('en_anthro')."
         )
+    # The user may have added one under a name of their own.
+    present = {nlp.get_pipe_meta(name).factory: name for name in reversed(nlp.component_names)}
     for index, name in enumerate(COMPONENTS):
-        if name in nlp.component_names:
+        if name in present:
             if config.get(name):
-                _reconfigure(nlp, name, config[name])
+                _reconfigure(nlp, present[name], config[name])
         elif name not in excluded:
-            later = next((c for c in COMPONENTS[index:] if c in nlp.component_names), None)
+            later = next((present[c] for c in COMPONENTS[index:] if c in present), None)
             nlp.add_pipe(name, config=dict(config.get(name, {})), before=later)
             if name == _OFF:
                 nlp.disable_pipe(name)
@@ -138,13 +140,16 @@ def add_to(
 def _reconfigure(nlp: Language, name: str, settings: Mapping[str, Any]) -> None:
     old: Any = nlp.get_pipe(name)
     kept = {key: value for key, value in nlp.get_pipe_config(name).items() if key != "factory"}
+    factory, config = nlp.get_pipe_meta(name).factory, {**kept, **settings}
     # Made once on its own first, so that a bad setting leaves the pipeline as it was.
-    nlp.create_pipe(name, config={**kept, **settings})
+    nlp.create_pipe(factory, name, config=config)
     was_disabled = name in nlp.disabled
     later = nlp.component_names[nlp.component_names.index(name) + 1 :]
     nlp.remove_pipe(name)
-    new: Any = nlp.add_pipe(name, config={**kept, **settings}, before=later[0] if later else None)
+    new: Any = nlp.add_pipe(factory, name, config=config, before=later[0] if later else None)
     if isinstance(old, TrainablePipe) or hasattr(old, "patterns"):
         new.from_bytes(old.to_bytes())
+    if hasattr(old, "version"):
+        new.version = old.version
     if was_disabled:
         nlp.disable_pipe(name)

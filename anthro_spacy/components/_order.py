@@ -22,13 +22,25 @@ def neighbours(nlp: Language, component: Any) -> tuple[list[str], list[str]]:
     return [], []
 
 
+def is_copied(nlp: Language, doc: Doc) -> bool:
+    """Whether `source=` put a component of `nlp` in a pipeline that it cannot see.
+
+    The order must then be told from what the Doc holds.
+    """
+    return doc.vocab is not nlp.vocab
+
+
+def out_of_order(name: str, other: str) -> AnthroError:
+    return AnthroError(
+        f"{name} finds the mentions that {other} works on, so it must come first. "
+        f"Add it with before='{other}', or use anthro_spacy.add_to(nlp)."
+    )
+
+
 def must_precede(nlp: Language, component: Any, factories: Collection[str]) -> None:
     for name in neighbours(nlp, component)[0]:
         if nlp.get_pipe_meta(name).factory in factories:
-            raise AnthroError(
-                f"{component.name} finds the mentions that {name} works on, so it must come first. "
-                f"Add it with before='{name}', or use anthro_spacy.add_to(nlp)."
-            )
+            raise out_of_order(component.name, name)
 
 
 def must_follow(nlp: Language, component: Any, attribute: str) -> None:

@@ -9,12 +9,20 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
-from ..annotations import Mention, get_mentions, has_given_mentions, restore_ents, set_mentions
+from ..annotations import (
+    Mention,
+    get_mentions,
+    has_given_mentions,
+    restore_ents,
+    set_mentions,
+    was_read_without_ruler,
+)
 from ..errors import AnthroError
+from ..families import family_of_id
 from ..mentions.combining import unignored, with_aliases
 from ..mentions.finder import MentionFinder
 from ..mentions.patterns import Patterns
-from ._order import SERVE_MENTIONS, must_follow, must_precede
+from ._order import SERVE_MENTIONS, is_copied, must_follow, must_precede, out_of_order
 
 PATTERNS_FILE = "patterns.jsonl"
 
@@ -87,6 +95,8 @@ class AIEntityRuler:
 
     def __call__(self, doc: Doc) -> Doc:
         must_precede(self.nlp, self, ("anthro_classifier", *SERVE_MENTIONS))
+        if is_copied(self.nlp, doc) and was_read_without_ruler(doc):
+            raise out_of_order(self.name, "anthro_classifier")
         must_follow(self.nlp, self, "token.dep")
         if self.ent_labels:
             must_follow(self.nlp, self, "doc.ents")
@@ -97,14 +107,19 @@ class AIEntityRuler:
         else:
             mentions = self._find(doc, finder)
         shared = ("ignore_terms", "only_terms", "aliases", "annotate_ents")
-        settings = {name: getattr(self, name) for name in shared if getattr(self, name)}
+        settings = {name: getattr(self, name) for name in shared}
         set_mentions(doc, with_aliases(mentions, self.aliases), settings)
         return doc
 
     def _find(self, doc: Doc, finder: MentionFinder) -> list[Mention]:
         ents = [ent for ent in doc.ents if ent.label_ in self.ent_labels]
         spans = filter_spans([*self._patterns.find(doc), *ents])
-        users = [Mention(s, s.id_ or finder.entity(s), binds=True, hidden=True) for s in spans]
+        users = [
+            Mention(
+                s, s.id_ or finder.entity(s), family=family_of_id(s.id_), binds=True, hidden=True
+            )
+            for s in spans
+        ]
         users = [
             m
             for m, keep in zip(users, unignored(doc, users, self.ignore_terms), strict=True)

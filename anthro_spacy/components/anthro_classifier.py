@@ -18,6 +18,7 @@ from ..annotations import (
     get_cues,
     has_given_mentions,
     ruler_settings,
+    served_before_classifier,
     set_cues,
     set_mentions,
 )
@@ -34,7 +35,14 @@ from ..encoder.network import Network
 from ..encoder.runtime import resolve_device, safe_after_fork
 from ..errors import AnthroError
 from ..schema import CLASSIFIER, ENTITIES_KEY, FORMS, LABELS, NOT_ANTHROPOMORPHIC
-from ._order import SERVE_MENTIONS, must_follow, must_precede, require_mentions
+from ._order import (
+    SERVE_MENTIONS,
+    is_copied,
+    must_follow,
+    must_precede,
+    out_of_order,
+    require_mentions,
+)
 
 FACTORY = "anthro_classifier"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -133,6 +141,9 @@ class AnthroClassifier(TrainablePipe):
             must_follow(self.nlp, self, "token.dep")
             if network.attrs["reads_passages"]:
                 must_precede(self.nlp, self, SERVE_MENTIONS)
+                for doc in docs:
+                    if is_copied(self.nlp, doc) and (early := served_before_classifier(doc)):
+                        raise out_of_order(self.name, early)
             else:
                 for doc in docs:
                     require_mentions(doc, self.name)

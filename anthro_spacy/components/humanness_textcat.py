@@ -1,7 +1,6 @@
 """Decide whether a user's turn treats the bot as a person."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
@@ -14,13 +13,13 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
-from ..about import PIPELINE_DIR
+from ..about import META, PIPELINE_DIR
 from ..annotations import set_humanness_features, set_humanness_verdict
 from ..errors import AnthroError
 from ..turns.evidence import evidence_of
 from ..turns.features import ATTRIBUTION, CATEGORY, HUMANIZED, NOT_HUMANIZED, reading_of
 from ..turns.model import Evidence, Floats
-from ._order import must_follow, neighbours
+from ._order import is_copied, must_follow, neighbours
 from ._visible import read_visible, visible_copy
 
 # An attribution makes a turn humanized whatever its style, unless the signal is a false one.
@@ -73,17 +72,26 @@ class HumannessTextcat(TrainablePipe):
         return numpy.where(attributes, 1 - (1 - scores) * ATTRIBUTION_DOUBT, scores)
 
     def set_annotations(self, docs: Iterable[Doc], scores: Floats) -> None:
-        others = chain(*neighbours(self.nlp, self))
-        shares_cats = any("doc.cats" in self.nlp.get_pipe_meta(name).assigns for name in others)
+        shares_cats = self._may_share_cats()
         for doc, score in zip(docs, scores.tolist(), strict=True):
             if doc._.humanness_features is None:
                 set_humanness_features(doc, *read_visible(doc, visible_copy(self.nlp, self, doc)))
             # Among a host's own categories, ours would change which is the top one.
-            if not shares_cats and doc.cats.keys() <= {CATEGORY}:
+            if not (shares_cats or is_copied(self.nlp, doc) or doc.cats.keys() - {CATEGORY}):
                 doc.cats[CATEGORY] = score
             set_humanness_verdict(
                 doc, score, HUMANIZED if score >= self.threshold else NOT_HUMANIZED
             )
+
+    def _may_share_cats(self) -> bool:
+        """In a host, a later component that does not say what it sets may set categories."""
+        before, after = (
+            [self.nlp.get_pipe_meta(name) for name in names] for names in neighbours(self.nlp, self)
+        )
+        if any("doc.cats" in meta.assigns for meta in (*before, *after)):
+            return True
+        is_unknown = any(not (meta.assigns or meta.retokenizes) for meta in after)
+        return is_unknown and not self.nlp.meta["name"].startswith(META["name"])
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

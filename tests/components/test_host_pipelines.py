@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import spacy
 from spacy import displacy
+from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
@@ -136,6 +137,63 @@ def test_a_hosts_categories_are_left_alone(host):
     textcat.initialize(lambda: [Example.from_dict(host.make_doc("a"), {"cats": {"NEWS": 1.0}})])
     doc = added(host)("Thanks! Do you ever get lonely?")
     assert (sorted(doc.cats), doc._.humanness["label"]) == (["CHAT", "NEWS"], "humanized")
+
+
+@Language.component("sets_a_topic")
+def sets_a_topic(doc):
+    doc.cats["SPORT"] = 0.1
+    return doc
+
+
+@pytest.mark.parametrize("is_copied", [False, True])
+def test_categories_that_a_host_sets_later_are_left_alone(nlp, host, is_copied):
+    host.add_pipe("humanness_textcat", source=nlp if is_copied else None)
+    host.add_pipe("sets_a_topic")
+    doc = host("Thanks! Do you ever get lonely?")
+    assert (doc.cats, doc._.humanness["label"]) == ({"SPORT": 0.1}, "humanized")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["anthro_classifier", "ai_entity_ruler"],
+        ["ai_entity_ruler", "minimal_masker", "anthro_classifier"],
+    ],
+)
+def test_copied_components_in_an_order_that_cannot_work_are_refused(nlp, host, names):
+    for name in names:
+        host.add_pipe(name, source=nlp)
+    with pytest.raises(AnthroError, match=f"before='{names[-2]}'"):
+        host("ChatGPT believes you.")
+
+
+def test_copied_components_can_read_a_doc_twice(nlp, host):
+    names = "ai_entity_ruler anthro_classifier minimal_masker humanness_textcat humanness_features"
+    for name in names.split():
+        host.add_pipe(name, source=nlp)
+    doc = host(host("ChatGPT believes you."))
+    assert doc._.anthro_entities == nlp(doc.text)._.anthro_entities
+    assert doc._.humanness == nlp(doc.text)._.humanness
+
+
+def test_add_to_knows_a_component_under_another_name(host):
+    host.add_pipe("anthro_classifier", name="reader")
+    config = {"anthro_classifier": {"forms": ["named"]}}
+    anthro_spacy.add_to(host, config, exclude=[MLM])
+    assert host.pipe_names[6:9] == ["ai_entity_ruler", "reader", "anthro_structure_matcher"]
+    assert len(host("ChatGPT is here. It believes you.")._.anthro_score) == 1
+
+
+def test_numbered_ids_are_families_of_their_own(host):
+    names = {"Ava": "robot-1", "Bix": "robot-2", "Zed": "claude-3"}
+    own = host.add_pipe("entity_ruler", before="ner")
+    own.add_patterns([{"label": "ROBOT", "pattern": n, "id": id_} for n, id_ in names.items()])
+    doc = added(host, ent_labels=["ROBOT"])("Ava is sad. Bix is glad. Zed is here.")
+    assert [entity["family"] for entity in doc._.anthro_entities] == [
+        "robot-1",
+        "robot-2",
+        "claude",
+    ]
 
 
 @pytest.mark.parametrize(
