@@ -1,6 +1,7 @@
 """Read saved results back, refuse those that would give wrong rates, and tell them from inputs."""
 
 import os
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -73,13 +74,14 @@ class SavedResults:
         """Each record that was scored, with its rows, once it is sure that the table is whole."""
         findings = {*self.task.findings, *METHODS, VERSION_COLUMN}
         columns = {name: type_ for name, type_ in self.columns.items() if name not in findings}
-        with Spool[Row]() as spool:
+        with Spool[tuple]() as spool:
             # A spreadsheet may have sorted the rows.
-            places = defaultdict(list)
+            places: defaultdict[int, array] = defaultdict(lambda: array("q"))
             for row in self._checked_rows():
-                places[row["record"]].append((row.get("start_char") or 0, spool.add(row)))
-            for about in self._listed(columns, spool):
-                rows = [spool.at(place) for _, place in sorted(places.get(about["record"], ()))]
+                places[row["record"]].append(spool.add(tuple(row.values())))
+            for about in self._listed(columns, map(self._named, spool)):
+                rows = [self._named(spool.at(place)) for place in places.pop(about["record"], ())]
+                rows.sort(key=lambda row: row.get("start_char") or 0)
                 if rows and self.task.has_row_per_record:
                     about |= {name: rows[0][name] for name in columns}
                     about["record_text"] = rows[0]["text"]
@@ -87,15 +89,18 @@ class SavedResults:
                     raise self._mixed()
                 yield about, rows
 
+    def _named(self, values: tuple) -> Row:
+        return dict(zip(self.columns, values, strict=True))
+
     def _checked_rows(self) -> Iterator[Row]:
         if not self.meta:
             raise AnthroError(
                 f"{self.path}: {self._companion.name} is missing or is another table's, and only "
                 f"it tells which records were scored and what was lost. {_AS_SAVED}"
             )
-        digest, seen, count = companion.TableDigest(), set(), 0
+        digest, seen, count, version = companion.TableDigest(), set(), 0, self.version
         for row in self.rows():
-            if row[VERSION_COLUMN] != self.version:
+            if row[VERSION_COLUMN] != version:
                 raise AnthroError(
                     f"{self.path}: it mixes results of the versions {self.version} and "
                     f"{row[VERSION_COLUMN]}, which cannot be compared. {_AS_SAVED}"

@@ -59,6 +59,10 @@ def coerce(value: Any, column_type: str) -> Any:
     return str(value) if column_type == "str" else float(value)
 
 
+def parser_of(column_type: str) -> Callable[[str], Any]:
+    return _PARSERS.get(column_type, str)
+
+
 def parse(cell: str, column_type: str) -> Any:
     """The value that a spreadsheet's cell stands for."""
-    return _PARSERS.get(column_type, str)(cell) if cell else None
+    return parser_of(column_type)(cell) if cell else None

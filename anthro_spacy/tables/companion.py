@@ -16,6 +16,7 @@ FORMAT = 1
 # Cells that tell one run's rows from another's, and that a spreadsheet saves as it found them.
 _IDENTIFYING = ("record", "source", "line", "year", "start_char", VERSION_COLUMN)
 _NO_LETTERS = re.compile(r"[\W\d_]+")
+_ASCII_NO_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
 
 
 class TableDigest:
@@ -25,7 +26,10 @@ class TableDigest:
         self._sum = 0
 
     def add(self, row: Row) -> None:
-        words = _NO_LETTERS.sub("", row.get("sentence") or row.get("text") or "")
+        words = row.get("sentence") or row.get("text") or ""
+        # The pattern alone would do, at ten times the cost.
+        words = words.encode(errors="replace").translate(None, _ASCII_NO_LETTERS).decode()
+        words = words if words.isascii() else _NO_LETTERS.sub("", words)
         described = repr([*map(row.get, _IDENTIFYING), words]).encode()
         self._sum += int.from_bytes(hashlib.blake2b(described, digest_size=16).digest())
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...formula_guard import guard, guard_json, unguard
-from ..column_types import parse
+from ..column_types import parser_of
 from ..rows import Columns, Row
 
 
@@ -22,10 +22,12 @@ def write(path: Path, columns: Iterable[str], rows: Iterable[Row]) -> None:
 def read(path: Path, columns: Columns) -> Iterator[Row]:
     lines = _lines(path)
     names = list(map(unguard, next(lines, [])))
+    parsers = [None if columns[name] == "str" else parser_of(columns[name]) for name in names]
     for cells in lines:
+        texts = [unguard(cell) if "'" in cell else cell for cell in cells]
         yield {
-            name: parse(unguard(cell) if "'" in cell else cell, columns[name])
-            for name, cell in zip(names, cells, strict=True)
+            name: (parse(text) if parse else text) if text else None
+            for name, parse, text in zip(names, parsers, texts, strict=True)
         }
 
 
