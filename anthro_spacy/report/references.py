@@ -20,13 +20,14 @@ class Reference(NamedTuple):
         *first, last = (" ".join(name.split(", ")[::-1]) for name in self.authors.split(" and "))
         authors = f"{', '.join(first)} and {last}" if first else last.strip("{}")
         details = (_IN_WORDS.get(name, "{}").format(value) for name, value in self.details.items())
+        authors = authors.replace(" and others", " et al.")
         rest = ", ".join(details).replace("--", "–")
         return f"{authors} ({self.year or 'n.d.'}). {self.title}. {rest}."
 
     def bibtex(self) -> str:
         fields = {"author": self.authors, "title": f"{{{self.title}}}", "year": self.year}
         lines = [
-            f"  {name} = {{{value if name in ('doi', 'url') else value.translate(_ESCAPED)}}},\n"
+            f"  {name} = {{{value if name == 'url' else value.translate(_ESCAPED)}}},\n"
             for name, value in (fields | self.details).items()
             if value
         ]
@@ -34,28 +35,23 @@ class Reference(NamedTuple):
 
 
 _ESCAPED = str.maketrans({"_": r"\_"})
-_IN_WORDS = {
-    "booktitle": "In {}",
-    "volume": "vol. {}",
-    "number": "no. {}",
-    "pages": "pp. {}",
-    "doi": "doi:{}",
-}
+_IN_WORDS = {"booktitle": "In {}", "pages": "pp. {}"}
 _WORKS = [
     Reference(
         "angelopoulos2023",
-        "article",
-        "Angelopoulos, Anastasios N. and Bates, Stephen and Fannjiang, Clara and "
-        "Jordan, Michael I. and Zrnic, Tijana",
+        "misc",
+        "Angelopoulos, A. N. and others",
         "2023",
         "Prediction-powered inference",
-        {
-            "journal": "Science",
-            "volume": "382",
-            "number": "6671",
-            "pages": "669--674",
-            "doi": "10.1126/science.adi6000",
-        },
+        {"howpublished": "arXiv:2301.09633", "url": "https://arxiv.org/abs/2301.09633"},
+    ),
+    Reference(
+        "angelopoulos2023efficient",
+        "misc",
+        "Angelopoulos, A. N. and Duchi, J. C. and Zrnic, T.",
+        "2023",
+        "PPI++: Efficient prediction-powered inference",
+        {"howpublished": "arXiv:2311.01453", "url": "https://arxiv.org/abs/2311.01453"},
     ),
     Reference(
         "cheng2024",
@@ -67,6 +63,7 @@ _WORKS = [
             "booktitle": "Proceedings of the 18th Conference of the European Chapter of the "
             "Association for Computational Linguistics (Volume 1: Long Papers)",
             "pages": "807--825",
+            "address": "St. Julian's, Malta",
             "publisher": "Association for Computational Linguistics",
         },
     ),
@@ -82,20 +79,17 @@ _WORKS = [
             "booktitle": "Proceedings of the 28th International Conference on Computational "
             "Linguistics",
             "pages": "4534--4545",
+            "address": "Barcelona, Spain (Online)",
             "publisher": "International Committee on Computational Linguistics",
         },
     ),
     Reference(
         "lonke2025",
-        "inproceedings",
+        "misc",
         "Lonke, Dorielle and Bloem, Jelke and Sommerauer, Pia",
         "2025",
         "AnthroSet: a Challenge Dataset for Anthropomorphic Language Detection",
-        {
-            "booktitle": "Proceedings of Interdisciplinary Workshop on Observations of "
-            "Misunderstood, Misguided and Malicious Use of Language Models",
-            "url": "https://github.com/doriellel/anthroset",
-        },
+        {"url": "https://github.com/doriellel/anthroset"},
     ),
     Reference(
         "seabold2010",
@@ -103,7 +97,7 @@ _WORKS = [
         "Seabold, Skipper and Perktold, Josef",
         "2010",
         "statsmodels: Econometric and statistical modeling with Python",
-        {"booktitle": "Proceedings of the 9th Python in Science Conference", "pages": "92--96"},
+        {"booktitle": "Proceedings of the 9th Python in Science Conference"},
     ),
     Reference(
         "villata",

@@ -64,7 +64,8 @@ TEMPLATES.filters.update(
     p_value=p_value,
     counted=counted,
     words=in_words,
-    number="{:,}".format,
+    # Where readers disagree, a count of their answers is no whole number.
+    number=lambda count: f"{round(count, 1):,}".removesuffix(".0"),
     base64=lambda data: b64encode(data).decode(),
 )
 TEMPLATES.globals.update(share=share, interval=interval, stated=stated)

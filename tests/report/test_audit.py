@@ -88,7 +88,8 @@ def test_each_group_is_corrected_by_its_own_errors(tmp_path, kind):
     assert f"it flagged {found['knows']} of the {found['knows'] + found['longs']}" in section(
         html, "audit"
     )
-    assert "doi:10.1126/science.adi6000" in section(html, "methods")
+    cited = "A. N. Angelopoulos et al. (2023). Prediction-powered inference. arXiv:2301.09633"
+    assert cited in section(html, "methods")
 
 
 def test_the_file_may_come_back_from_excel(tmp_path, results):
@@ -124,6 +125,9 @@ def test_two_readers_agreement(tmp_path, results):
         html, "audit"
     )
     assert corrected(results, [first, second])["estimate"].tolist() == pytest.approx([0.3])
+    third = filled(tmp_path / "cy.csv", rows)
+    html = report(tmp_path, results, "--audit", first, "--audit", second, "--audit", third)
+    assert "66.7 yes of 200 read" in section(html, "summary")
 
 
 def test_long_documents_are_audited_by_sentence(tmp_path):

@@ -257,7 +257,7 @@ def test_methods_state_the_measured_accuracy_only_where_it_holds(tmp_path, resul
     methods = section(report(tmp_path, results), "methods")
     assert "precision by sentence was 0.91 and its recall 0.62" in methods
     assert "wording that readers dispute" in methods
-    assert re.search(r"@inproceedings\{lonke2025, author = \{Lonke, Dorielle and", methods)
+    assert re.search(r"@misc\{lonke2025, author = \{Lonke, Dorielle and", methods)
     monkeypatch.setattr("anthro_spacy.report.page.__version__", "9.0.0")
     assert "0.91" not in section(report(tmp_path, results), "methods")
 
