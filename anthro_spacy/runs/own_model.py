@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import AnthroError
+from ..plurals import counted
 from ..readers import ReadOptions
-from ..schema import ANTHROPOMORPHIC
+from ..schema import ANTHROPOMORPHIC, ENTITIES_KEY
 from ..statistics.rates import rate
 from ..tables.answers import Answer, read_answers, trained_on, training_digest
 from .settings import Settings
@@ -92,7 +93,14 @@ def fit(
     held_out = [answer for answer in answers if training_digest(answer.text) in held]
     nlp = load_pipeline(MENTIONS.components, settings)
     rows = _score(nlp, [answer for answer in answers if training_digest(answer.text) not in held])
-    usable = [row for row in rows if row.mentions]
+    unfound = [row for row in rows if row.answer.row.get("mention") and not row.mentions]
+    usable = [*(row for row in rows if row.mentions), *(_as_marked(nlp, row) for row in unfound)]
+    if unfound:
+        warn(
+            f"{labels}: {counted(len(unfound), 'marked mention')} would not be found, such as "
+            f"{unfound[0].answer.row['mention'][:40]!r}. Training uses them, but does not teach "
+            "the model to find them: name them with --term, here and when you score."
+        )
     if not usable:
         raise AnthroError(f"{labels}: no mention of an AI was found. Name yours with --term.")
     before = _figures(_score(nlp, held_out))
@@ -116,7 +124,7 @@ def fit(
 
 def _score(nlp: "Language", answers: Sequence[Answer]) -> list[Scored]:
     """A sentence of an audit is read between the sentences that its reader saw."""
-    leads = [f"{a.row['before']} " if a.row.get("before") else "" for a in answers]
+    leads = list(map(_lead, answers))
     for answer in answers:
         if len(answer.text) > nlp.max_length:
             raise AnthroError(f"{answer.place}: the text is over {nlp.max_length:,} characters.")
@@ -139,6 +147,20 @@ def _score(nlp: "Language", answers: Sequence[Answer]) -> list[Scored]:
         cues = _places(answer, "cue", len(lead)) if answer.yes else []
         rows.append(Scored(answer, doc, mentions, cues[0] if cues else None))
     return rows
+
+
+def _lead(answer: Answer) -> str:
+    return f"{answer.row['before']} " if answer.row.get("before") else ""
+
+
+def _as_marked(nlp: "Language", row: Scored) -> Scored:
+    """The row with the user's own mention in place of ours."""
+    doc = nlp.make_doc(row.doc.text)
+    places = _places(row.answer, "mention", len(_lead(row.answer)))
+    spans: Any = [doc.char_span(*at, alignment_mode="expand") for at in places]
+    doc.spans[ENTITIES_KEY] = spans
+    doc = nlp(doc)
+    return row._replace(doc=doc, mentions=doc._.anthro_score)
 
 
 def _places(answer: Answer, column: str, shift: int) -> list[tuple[int, int]]:

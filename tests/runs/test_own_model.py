@@ -77,3 +77,11 @@ def test_bad_labels_and_outputs_are_refused(tmp_path):
     (tmp_path / "thesis/meta.json").write_text("mine")
     with pytest.raises(anthro_spacy.AnthroError, match="--force"):
         anthro_spacy.train(labels, tmp_path / "thesis")
+
+
+def test_a_marked_mention_trains_though_we_would_not_find_it(tmp_path):
+    rows = [(f"The harvest fed {n} towns.", "no", "harvest") for n in range(10)]
+    labels = write(tmp_path / "l.csv", rows, ("text", "reader", "mention"))
+    with pytest.warns(UserWarning, match="8 marked mentions would not be found.*--term"):
+        result = anthro_spacy.train(labels, tmp_path / "model")
+    assert (result["trained"], result["no_mention"]) == (8, 0)
