@@ -8,7 +8,7 @@ import html.entities
 import re
 import unicodedata
 
-_PLACEHOLDER = re.compile(r"\[ ?(?:removed|deleted)(?: by [\w ]{1,40})? ?\]", re.I)
+_PLACEHOLDER = re.compile(r"\\?\[ ?(?:removed|deleted)(?: by [\w ]{1,40})? ?\\?\]", re.I)
 _NO_ABSTRACT = re.compile(
     r"\[?(?:no abstract(?: is)?(?: available| provided)?|(?:abstract |none )?(?:not |un)?available"
     r"|n/?a|nan|null|none)\.?\]?",
@@ -18,13 +18,15 @@ _ACCENT_RUN = re.compile(r"[^\w\x00-\x7f]{200}")
 
 _ENTITY = re.compile(r"&(?:amp;)*+(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});|&(?:amp;)++")
 _TAG = re.compile(r"</?([A-Za-z][\w:.-]*+)(?:\s++[\w:-]++\s*+=[^<>]*+|\s*+)/?>")
+_CDATA = re.compile(r"\s*<!\[CDATA\[(.*)\]\]>\s*", re.S)
 _BLOCKS = frozenset(
     "p div br hr li ul ol dl dt dd blockquote pre h1 h2 h3 h4 h5 h6 table tr td th section article "
     "figure figcaption aside html body sec title abstract abstracttext list list-item break".split()
 )
 _INLINE = frozenset(
     "a b i u s em strong span sub sup inf small code font mark cite q tt del ins abbr italic bold "
-    "sc scp underline monospace ext-link uri xref".split()
+    "sc scp underline monospace ext-link uri xref named-content styled-content inline-formula "
+    "tex-math alternatives email strike img".split()
 )
 # Headings within an abstract, and elements whose content is no prose.
 _NOT_PROSE = re.compile(r"(?:\w+:)?(?:title|tex-math|annotation|script|style|pre)")
@@ -32,8 +34,10 @@ _NOT_PROSE = re.compile(r"(?:\w+:)?(?:title|tex-math|annotation|script|style|pre
 _NOTICE_CHARS = 1000
 # Each of these starts a notice wherever it stands.
 _NOTICE = re.compile(
-    r"\((?i:Psyc(?:INFO|Articles|Books|Extra) Database Record)"
-    r"|\[(?i:abstract from (?:author|publisher)|publication abstract)\]"
+    r"(?i:\((?:APA )?Psyc\w{4,8} Database Record|(?:APA )?Psyc\w{4,8} Database Record (?:\(c\)|©))"
+    r"|(?:\(English\) )?\[(?i:(?:abstract )?from (?:author|publisher)|copyright\b[^\]]{0,60}"
+    r"|(?:publication|author) abstract)\]|\(Copyright applies to all Abstracts"
+    r"|(?<=[.!?] )Copyright (?:[A-Z][\w.,&()-]* ){1,6}(?:19|20)\d\d\.?$"
     r"|Copyright of .{1,300}? is the property of .{1,200}? (?:and its content|and may not)"
     r"|(?<=[.!?] )(?:This article is protected by copyright|All rights reserved\.?$)"
 )
@@ -44,7 +48,8 @@ _COPYRIGHT = re.compile(
     r"|(?:(?:Crown )?(?i:Copyright):?|\([cC]\))(?= ?\d{4}\b))[\d ,.–-]*"
 )
 _HOLDER_WORDS = frozenset(
-    "by the of and for on behalf et al de der für author authors s owner its all rights reserved "
+    "by the of and for on behalf et al de der van von für author authors s owner its "
+    "all rights reserved "
     "under exclusive licence license licensee to part published an a division in trading as".split()
 )
 _RIGHTS = re.compile(r"rights reserved|published by|exclusive licen[cs]e", re.I)
@@ -52,7 +57,9 @@ _RIGHTS = re.compile(r"rights reserved|published by|exclusive licen[cs]e", re.I)
 
 def clean_text(text: str) -> str:
     """Without markup and escapes. Empty if it only says that the text was taken down."""
-    text = without_markup(_unescaped(text)).strip()
+    text = _unescaped(text)
+    wrapped = _CDATA.fullmatch(text)
+    text = without_markup(wrapped[1] if wrapped else text).strip()
     return "" if _PLACEHOLDER.fullmatch(text) else text
 
 
@@ -102,7 +109,7 @@ def without_markup(text: str) -> str:
         elif is_end and name == hidden_by:
             hidden_by = None
         start = tag.end()
-    blocks = "".join([*parts, text[start:]]).split("\0")
+    blocks = re.sub(r"<!--[^<>]*-->", "", "".join([*parts, text[start:]])).split("\0")
     return "\n".join(filter(None, (" ".join(block.split()) for block in blocks)))
 
 

@@ -52,6 +52,8 @@ _CONVERSATION = (
 _LOOSE_CONVERSATION = "conv chat session thread ticketid ticket".split()
 _ROLE = "role speaker sender from authorrole senderrole sendertype speakerrole messagerole".split()
 _SPEAKER = "author actor participant party who speakername sendername authorname username name"
+# Without a text column beside them, these may hold what was said.
+_LOOSE_SPEAKER = "user character charactername persona person nick nickname fromname displayname"
 _LOOSE_ROLE = [*_SPEAKER.split(), "authortype", "type", "messagetype", "direction"]
 
 
@@ -250,7 +252,8 @@ class ColumnFinder:
                 return column
         # Speakers with names only. Speeches and posts have them too, so it must be a chat.
         expects_chat = options.as_chat or bool(options.bots)
-        names = [*_ROLE, *(_SPEAKER.split() if expects_chat else [])]
+        loose = _LOOSE_SPEAKER.split() if self._first(_TEXT) else []
+        names = [*_ROLE, *([*_SPEAKER.split(), *loose] if expects_chat else [])]
         if has_conversation:
             return self._first(column for column in names if self._values.get(column))
         return self._first(filter(self._may_name_a_bot, names)) if expects_chat else None

@@ -2,10 +2,18 @@
 
 import codecs
 import math
+import re
 
 from ..errors import AnthroError
 
 _WIDE = ["utf_32", "utf_16", "utf_16_le", "utf_16_be"]
+_ACCENTED_WORD = re.compile(r"(?<![^\0- ,;])[^\0- ,;\x80-\uffff]*+[\x80-\uffff][^\0- ,;]*+")
+# What other encodings look like in Windows-1252.
+_GARBLED = re.compile(
+    r"""[a-z][À-ÖØ-ÞŽŠŒŸ] | [a-z][•‚„†‡ˆ‰‹›˜¡¿¤¦¨¯¸³¹±¶\ufffd][a-z] | ^Ò[A-Za-z] | ^[ÐÑ]$
+    | [^\0-\x7f\xa0“”‘’…–—•·]{4} | [ƒ‚].[ƒ‚] | â€ | [ÂÃ][\xa0-\xbf]""",
+    re.VERBOSE,
+)
 
 
 def encoding_of(name: str, sample: bytes, given: str | None) -> str | None:
@@ -28,7 +36,20 @@ def encoding_of(name: str, sample: bytes, given: str | None) -> str | None:
     if any("utf_8" in match.could_be_from_charset for match in matches):
         return "utf-8"
     best = matches.best()
-    return codecs.lookup(best.encoding).name if best else None
+    page = codecs.lookup(best.encoding).name if best else None if is_wide else "cp1252"
+    return "utf-8" if page == "cp1252" and _is_damaged_utf8(sample) else page
+
+
+def garbled_words(text: str) -> tuple[list[str], float]:
+    """The words that no language would spell so, and their share of those that are not ASCII."""
+    words = _ACCENTED_WORD.findall(text)
+    garbled = list(filter(_GARBLED.search, words))
+    return garbled, len(garbled) / max(1, len(words))
+
+
+def _is_damaged_utf8(sample: bytes) -> bool:
+    text = sample.decode("utf-8", "replace")
+    return 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore"))
 
 
 def _declared(sample: bytes) -> str | None:

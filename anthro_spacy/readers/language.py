@@ -29,6 +29,7 @@ _NO_LANGUAGE = re.compile(
 _QUOTED = re.compile(r'["“][^"“”]*["”]')
 # Chinese and Japanese have no spaces, and about two characters a word.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|(?:(?![\u3040-\u9fff])[^\W\d_]|[\u0900-\u0e7f])+")
+_SUBJECT_AND_VERB = re.compile(r"\s*(?:[A-Z]\S{3,} |AI ){1,3}([a-z]{2,}(?:s|ed))\b")
 _ONLY_ENGLISH = frozenset(
     "the and that with this these are you your what how why which who have from it its they their "
     "not would should could please were been does our about into there when".split()
@@ -133,7 +134,7 @@ def _judge(text: str) -> int:
     english, best = _chances(words)
     if english > 0.5:
         return ENGLISH
-    if english > 0.01 or best < 0.3:
+    if english > 0.01 or best < 0.3 or _opens_in_english(text):
         return UNSURE
     # Accented and uncased words may be names or loans in an English frame.
     frame = [word for word in words if word.isascii() and word in telling]
@@ -146,6 +147,15 @@ def _chances(words: list[str]) -> tuple[float, float]:
     """Of English, and of the likeliest language."""
     chances = dict(_identifier().rank(" ".join(words)))
     return sum(chances.get(language, 0) for language in _NEAR_ENGLISH), max(chances.values())
+
+
+def _opens_in_english(text: str) -> bool:
+    """In a few words, a loan outweighs the rest: "Claude enjoys café au lait"."""
+    clause = _SUBJECT_AND_VERB.match(text)
+    if not clause or len(text.split()) > 2 * _SHORT_WORDS:
+        return False
+    english, best = _chances([f" {clause[1]} "])
+    return english >= best
 
 
 def _has_english_grammar(words: list[str]) -> bool:

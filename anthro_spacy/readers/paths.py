@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..errors import AnthroError
+from .failures import NeedsOptionError
 from .record import OnProblem, Problem, ProblemKind, ReadOptions, Row
 from .refusals import UNREAD_SUFFIXES, NotTextError
 from .registry import SUFFIXES, format_of
@@ -98,5 +99,7 @@ def _may_hold_text(path: str) -> bool:
             return found.is_table or found.magic is not None or not suffix
     except NotTextError:
         return False
+    except NeedsOptionError:
+        return True
     except Exception:  # Reading it will say why.
         return not suffix

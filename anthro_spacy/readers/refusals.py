@@ -1,13 +1,12 @@
 """Files that no reader takes, and that must not pass for plain text."""
 
-# Word lists read better as one string.
-
 import re
 
 from ..errors import AnthroError
 from .columns import holds_prose
 from .documents.html_page import TAGS
-from .failures import NothingToReadError
+from .encoding import garbled_words
+from .failures import NeedsOptionError, NothingToReadError
 from .source import Source
 
 _SAVE_AS_WORD = "Save it as .docx or plain text"
@@ -53,6 +52,21 @@ def refuse_unless_text(source: Source) -> None:
     )
 
 
+def refuse_garbled(source: Source) -> None:
+    """Any bytes pass for Windows-1252, so only the words can show that they are something else."""
+    if source.encoding != "cp1252" or source.options.encoding:
+        return
+    garbled, share = garbled_words(source.telling_bytes.decode("cp1252", "replace"))
+    if garbled:
+        doubt = (
+            f"this is not UTF-8, and as Windows-1252 it reads {garbled[0][:40]!r}. Save it as "
+            "UTF-8, or name its encoding with --encoding, such as mac_roman, cp1251 or shift_jis."
+        )
+        if share >= 0.5:
+            raise NeedsOptionError(f"{source.name}: {doubt}")
+        source.report(None, doubt, "note")
+
+
 class NotTextError(AnthroError):
     """A picture or a program, unless its extension promises text."""
 
@@ -62,7 +76,7 @@ def refuse_unread_markup(source: Source) -> None:
     root = _XML_ROOT.match(text)
     if root and (
         source.suffix == ".xml"
-        or text.lstrip().startswith("<?xml")
+        or text.lstrip().startswith(("<?xml", "<!DOCTYPE"))
         or (root[1].lower() not in TAGS and re.match(r"\s*<", text[root.end() :]))
     ):
         has_prose = holds_prose("".join(parts) for parts in _XML_PART.findall(text))

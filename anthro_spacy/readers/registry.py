@@ -1,6 +1,7 @@
 """Every format that is read. To add one, write its module and list it here."""
 
 from .bibliographies import bibtex, endnote, pubmed, pubmed_xml, ris, web_of_science
+from .chats import transcript
 from .documents import (
     asciidoc,
     docx,
@@ -16,7 +17,7 @@ from .documents import (
 )
 from .format import Format
 from .news import factiva, lexisnexis, nexis, proquest
-from .refusals import refuse_unless_text, refuse_unread_markup
+from .refusals import refuse_garbled, refuse_unless_text, refuse_unread_markup
 from .source import Source
 from .tables import delimited, json_file, parquet, xlsx
 
@@ -47,6 +48,7 @@ FORMATS: tuple[Format, ...] = tuple(
         mdx,
         asciidoc,
         restructured_text,
+        transcript,
         markdown,
         text,
     )
@@ -66,6 +68,7 @@ def format_of(source: Source) -> Format:
     if found := first_to_pass("magic"):
         return found
     refuse_unless_text(source)
+    refuse_garbled(source)
     if found := first_to_pass("opening"):
         return found
     refuse_unread_markup(source)

@@ -32,6 +32,8 @@ from .values import label, scalar, valid_text
 from .years import year_of
 
 SAMPLE_ROWS = 100
+# WildChat's column for who held a conversation.
+_USER = "hashedip"
 _DOI = re.compile(r"(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:? ?)?(10\.\d{1,9}/\S+)", re.I)
 
 
@@ -155,6 +157,8 @@ class RowReader:
 
     def _flat_record(self, entry: _Entry, columns: Columns) -> Iterator[Record]:
         conversation = _first(entry, [columns.conversation])
+        if conversation and columns.conversation == "conversationhash" and _USER in entry.by_key:
+            conversation = self._conversations.of_user(conversation, _first(entry, [_USER]))
         speaker = USER if columns.conversation else None
         for turn in self._turns(entry, columns):
             speaker = self._speakers.of_turn(entry.line, turn)

@@ -46,6 +46,7 @@ class Source:
         self.options = options
         self.on_problem = on_problem
         self.has_lost = False
+        self._has_stray_byte = False
         self._file = file
         self._gzipped = file.read(2) == b"\x1f\x8b"
         self.suffix = suffix_of(name)
@@ -61,6 +62,11 @@ class Source:
         problem = Problem(self.name, line, valid_text(message), kind)
         self.has_lost |= problem.is_loss
         self.on_problem(problem)
+
+    def report_unclosed(self, line: int, tag: str, last_line: str) -> None:
+        """A file that also stops in mid-line has been cut, and has lost whatever came after."""
+        message = f"the last record has no closing {tag} line: the file may be cut short."
+        self.report(line, message, "note" if last_line.endswith("\n") else "unread_file")
 
     def require(self, module: str, package: str) -> Any:
         """Import a parser that only some formats need."""
@@ -86,7 +92,7 @@ class Source:
     @cached_property
     def known_encoding(self) -> str | None:
         """None if the bytes are no text that we can tell."""
-        return encoding_of(self.name, self._telling_bytes(), self.options.encoding)
+        return encoding_of(self.name, self.telling_bytes, self.options.encoding)
 
     @property
     def encoding(self) -> str:
@@ -111,13 +117,11 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines. One that is past the limit is reported and left out."""
-        text, number, is_sound = self.text(), 0, True
+        text, number = self.text(), 0
         while line := text.readline(MAX_PARSE_CHARS + 1):
             number += 1
-            if is_sound and "\ufffd" in line:
-                is_sound = False
-                message = f"a character here is not {self.encoding}. See --encoding."
-                self.report(number, message, "note")
+            if "\ufffd" in line:
+                self.note_stray_byte(number)
             if len(line) <= MAX_PARSE_CHARS:
                 # Files joined with `cat` have a byte-order mark at each seam.
                 yield number, line.removeprefix("\ufeff")
@@ -133,7 +137,14 @@ class Source:
                 f"{self.name}: the document is longer than the limit of {limit:,} characters. "
                 "Split it into parts."
             )
+        if (stray := text.find("\ufffd")) >= 0:
+            self.note_stray_byte(text.count("\n", 0, stray) + 1)
         return valid_text(text)
+
+    def note_stray_byte(self, line: int) -> None:
+        if not self._has_stray_byte:
+            self._has_stray_byte = True
+            self.report(line, f"a character here is not {self.encoding}. See --encoding.", "note")
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
@@ -174,7 +185,8 @@ class Source:
         for part in parts:
             check_packing(self.name, part.compress_size, part.file_size)
 
-    def _telling_bytes(self) -> bytes:
+    @cached_property
+    def telling_bytes(self) -> bytes:
         """The first stretch that is not plain ASCII, ending on a whole character."""
         sample = self.head
         if sample.isascii() and b"\0" not in sample and len(sample) == HEAD_BYTES:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,6 +10,7 @@ from ..errors import AnthroError
 from ..readers import Record
 from ..schema import ANTHROSCORE, ENTITIES_KEY, MASK
 from ..tables.rows import SENTENCE_REACH
+from ..typography import INVISIBLE
 from .pieces import Piece, batches
 
 if TYPE_CHECKING:
@@ -39,7 +41,9 @@ class Terms:
 
     def __init__(self, terms: Iterable[str]) -> None:
         # Longest first, so that "language model" is reported in place of "model".
-        self.terms = sorted(dict.fromkeys(terms), key=len, reverse=True)
+        self.terms = sorted(
+            dict.fromkeys(INVISIBLE.sub("", term) for term in terms), key=len, reverse=True
+        )
         self._patterns = [_whole_words(_with_plural(term)) for term in self.terms]
         self._any = _whole_words("|".join(map(_with_plural, self.terms)))
 
@@ -87,7 +91,8 @@ def score_chunks(
     records: Iterable[Record], terms: Terms, device: str | None = None
 ) -> Iterator[tuple[Record, list[Chunk]]]:
     """The chunks of each record in which a term occurs. The other records are never parsed."""
-    scored = _scored_pieces((r for r in records if terms.occur_in(r.text)), terms, device)
+    visible = (replace(record, text=INVISIBLE.sub("", record.text)) for record in records)
+    scored = _scored_pieces((r for r in visible if terms.occur_in(r.text)), terms, device)
     for record, pieces in groupby(scored, key=lambda pair: pair[0].record):
         yield record, [chunk for _, chunks in pieces for chunk in chunks]
 

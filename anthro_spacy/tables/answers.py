@@ -11,6 +11,7 @@ from ..errors import AnthroError
 from ..formula_guard import unguard
 from ..plurals import counted
 from ..readers import Problem, ReadOptions, read_table
+from ..readers.failures import NeedsOptionError
 from ..readers.values import label
 from ..schema import ANTHROPOMORPHIC, INCONCLUSIVE, NOT_ANTHROPOMORPHIC
 
@@ -22,6 +23,8 @@ _YES = f"yes y 1 1.0 1,0 true t wahr vrai verdadero vero waar ja oui {ANTHROPOMO
 _NO = f"no n 0 0.0 0,0 false f falsch faux falso onwaar nein non {NOT_ANTHROPOMORPHIC}"
 _MEANINGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), INCONCLUSIVE], False)
 _UNASKED = ReadOptions()
+# An audit's rows are known by their keys, so any code page that a spreadsheet chose will do.
+_ANY_PAGE = ReadOptions(encoding="cp1252")
 
 
 class Answer(NamedTuple):
@@ -73,7 +76,7 @@ def is_audit_file(path: str | os.PathLike[str]) -> bool:
     if Path(path).suffix.lower() not in (".csv", ".tsv", ".xlsx", ".jsonl", ".parquet"):
         return False
     try:
-        return AUDIT_KEY in next(read_table(path, on_problem=lambda problem: None), {})
+        return AUDIT_KEY in next(read_table(path, _ANY_PAGE, lambda problem: None), {})
     except AnthroError:
         return False
 
@@ -107,9 +110,14 @@ def _read_rows(path: str | os.PathLike[str], options: ReadOptions) -> list[dict[
         if problem.is_loss:
             raise AnthroError(str(problem))
 
+    try:
+        given = list(read_table(path, options, refuse_loss))
+    except NeedsOptionError:
+        if not is_audit_file(path):
+            raise
+        given = list(read_table(path, _ANY_PAGE, refuse_loss))
     rows = [
-        {name.strip().casefold(): label(cell) or "" for name, cell in row.items()}
-        for row in read_table(path, options, refuse_loss)
+        {name.strip().casefold(): label(cell) or "" for name, cell in row.items()} for row in given
     ]
     return [
         {name: unguard(cell) for name, cell in row.items()} if AUDIT_KEY in row else row

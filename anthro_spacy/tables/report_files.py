@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 
 MAKER = "Made by anthro report"
 PAGE_OPENING = b'<!doctype html>\n<html lang="en" data-generator="en_anthro '
@@ -23,7 +24,9 @@ def is_report(path: str) -> bool:
     except OSError:
         return False
     if path.lower().endswith(".csv"):
-        return bool(_EXPORTED_HEADER.search(head.partition(b"\n")[0] + b"\n"))
+        # CSV has no room for a mark, and anyone may count shares. Its LaTeX twin has the mark.
+        has_header = _EXPORTED_HEADER.search(head.partition(b"\n")[0] + b"\n")
+        return bool(has_header) and head.startswith(BOM_UTF8) and is_report(f"{path[:-4]}.tex")
     if path.lower().endswith(_MARKED):
         return MAKER.encode() in head + tail
     return head.startswith(PAGE_OPENING)

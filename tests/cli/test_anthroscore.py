@@ -197,3 +197,12 @@ def test_rows_without_any_text_are_an_error():
     Path("in.csv").write_text("key,abstract\n1,\n2,\n")
     result = run(*ON_TABLE)
     assert (result.exit_code, "abstract holds no text" in result.stderr) == (2, True)
+
+
+def test_invisible_characters_hide_no_term():
+    plain, marked = (
+        run("--input_text", text, "--entities", "chatbot").stdout
+        for text in ("The chatbot thinks.", "The chat\xadbot\u200f thinks.")
+    )
+    assert marked == plain
+    assert plain.startswith("1 sentences")

@@ -71,7 +71,7 @@ def test_web_of_science_plain_text(read, ending):
 def test_web_of_science_exports_laid_end_to_end_and_cut_short(read):
     result = read(WEB_OF_SCIENCE + "\n" + WEB_OF_SCIENCE.partition(" routes")[0])
     assert result.texts == ["The planner hopes for AI routes.", "The planner hopes for AI"]
-    assert sorted(result.reported) == [("no_text", 13), ("note", 20)]
+    assert sorted(result.reported) == [("no_text", 13), ("unread_file", 20)]
 
 
 def test_pubmed(read):

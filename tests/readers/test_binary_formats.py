@@ -62,7 +62,7 @@ def parquet(rows, **settings):
     return out.getvalue()
 
 
-SCAN = "a picture of a page"
+SCAN, FIGURE = "a picture of a page", "a small picture"
 
 
 def pdf(*pages, **settings):
@@ -73,8 +73,8 @@ def pdf(*pages, **settings):
     for lines in pages:
         canvas.setFont("Vera", 10)
         for index, line in enumerate(lines):
-            if line == SCAN:
-                canvas.drawInlineImage(Image.new("L", (8, 8)), 0, 0, 590, 840)
+            if size := {SCAN: (590, 840), FIGURE: (400, 250)}.get(line):
+                canvas.drawInlineImage(Image.new("L", (8, 8)), 0, 0, *size)
                 continue
             canvas.drawString(50, 800 - 15 * index, line)
         canvas.showPage()
@@ -232,6 +232,17 @@ def test_scanned_pages_are_lost_and_blank_ones_are_not(read):
     result = read(pdf(["It boils."], [SCAN], [], [SCAN, "Downloaded from the library"]))
     assert result.texts[0] == "It boils."
     assert result.reported == [("broken", 2), ("broken", 4)]
+
+
+def test_a_page_that_is_only_a_figure_is_no_loss(read):
+    assert read(pdf(["It boils."], [FIGURE], [SCAN, "Figure 2: The kettle"])).problems == []
+
+
+def test_a_hidden_sheet_with_the_tables_header_is_a_loss(read):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Papers=PAPERS, Rest=PAPERS)))
+    book["Rest"].sheet_state = "hidden"
+    book.save(saved := io.BytesIO())
+    assert ("unread_file", None) in read(saved.getvalue()).reported
 
 
 def test_sheets_with_one_header_are_all_read(tmp_path):

@@ -289,3 +289,43 @@ def test_a_list_of_users_messages_needs_no_bot(read):
         ("user", "Hi"),
         ("user", "Hello"),
     ]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "chat_id,speaker,text\n1,system,Joined\n1,Maria,Hi\n1,Luna,Hello\n",
+        "chat_id,character,message\n1,Maria,Hi\n1,Luna,Hello\n",
+        "user,message\nMaria,Hi\nLuna,Hello\n",
+        "Maria: Hi\nLuna: Hello\n",
+        "[12:03] Maria: Hi\n[12:04] Luna: Hello\n",
+    ],
+)
+def test_two_names_need_the_bot_named_in_any_layout(read, log):
+    with pytest.raises(AnthroError, match="Speakers: Maria, Luna"):
+        read(log, as_chat=True)
+    assert read(log, bots="Luna").turns[-2:] == [("user", "Hi"), ("assistant", "Hello")]
+
+
+def test_a_transcript_in_plain_text(read):
+    log = "# Monday\n\n**User:** Hi\n\n**Assistant:** Hello.\nNote: I nap.\n\n**User:** Bye\n"
+    assert read(log, "a.md", as_chat=True).turns == [
+        ("user", "Hi"),
+        ("assistant", "Hello.\nNote: I nap."),
+        ("user", "Bye"),
+    ]
+    assert {record.role for record in read(log, "a.md").records} == {None}
+
+
+def test_a_sillytavern_header_may_have_more_keys(read):
+    result = read(
+        '{"user_name": "U", "character_name": "L", "chat_metadata": {}, "version": 2}\n'
+        '{"name": "L", "is_user": false, "mes": "Hello"}\n'
+    )
+    assert (result.turns, result.problems) == ([("assistant", "Hello")], [])
+
+
+def test_wildchat_with_one_turn_a_row_keeps_users_apart(read):
+    rows = "".join(f"h,{user},user,hi\nh,,assistant,Hello\n" for user in "ab")
+    records = read(f"conversation_hash,hashed_ip,role,content\n{rows}").records
+    assert [record.conversation for record in records] == ["h", "h", "h#2", "h#2"]

@@ -58,3 +58,23 @@ def test_markup_goes(field, text):
 )  # fmt: skip
 def test_text_that_only_looks_like_markup_stays(text):
     assert cleaned(text, "text") == text
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "(APA PsycInfo Database Record (c) 2024 APA, all rights reserved)",
+        "PsycInfo Database Record (c) 2025 APA, all rights reserved",
+        "[Copyright &y& Elsevier]",
+        "(Copyright applies to all Abstracts.)",
+        "(English) [ABSTRACT FROM AUTHOR]",
+        "Copyright The Authors 2020.",
+    ],
+)
+def test_other_wordings_of_a_databases_notice(read, notice):
+    assert read(f'id,abstract\n1,"It works. {notice}"\n', "a.csv").texts == ["It works."]
+
+
+def test_cdata_and_comments_are_markup(read):
+    content = "id,text\n1,<![CDATA[<p>It <!-- draft --> works.</p>]]>\n"
+    assert read(content, "a.csv").texts == ["It works."]

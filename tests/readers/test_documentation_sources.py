@@ -251,3 +251,15 @@ def test_a_notebooks_words_are_placed_in_its_json(read, indent, ensure_ascii):
     for word in ("knows", "more", "thinks"):
         before = source[: source.index(word)].split("\n")
         assert result.position(word) == (len(before), len(before[-1]) + 1)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "include"), [(".rst", ".. include:: {}"), (".adoc", "include::{}[]")]
+)
+def test_includes_are_followed_once_and_a_missing_one_is_lost(read, suffix, include):
+    read(f"Inner words.\n\n{include.format('main' + suffix)}\n", f"part{suffix}")
+    includes = [include.format(name) for name in (f"part{suffix}", "code.py", f"gone{suffix}")]
+    result = read("\n\n".join(["First words.", *includes, "Last words."]), f"main{suffix}")
+    assert result.texts == ["First words.", "Inner words.", "Last words."]
+    assert result.records[1].source.endswith(f"part{suffix}")
+    assert result.reported == [("unread_file", 7)]

@@ -132,7 +132,8 @@ PROSE = "The model reads every letter twice."
         ("old.doc", b"\xd0\xcf\x11\xe0" + bytes(99), "unread_file"),
         ("feed.xml", f"<rss><item>{PROSE}</item></rss>", "unread_file"),
         ("dump.jsonl.zst", b"\x28\xb5\x2f\xfd" + bytes(99), "unread_file"),
-        ("crash.html", "<p>&#" + "1" * 4301 + ";</p>", "unread_file"),
+        ("mac.txt", "The model’s “belief”.".encode("mac_roman"), "unread_file"),
+        ("jats.xml", f"<!DOCTYPE article><article><p>{PROSE}</p></article>", "unread_file"),
         ("binary.txt", PNG, "unread_file"),
         ("numbers.csv", "id,year\n1,2020\n", "skipped_file"),
         ("empty.csv", "id,abstract\n1,\n", "skipped_file"),
@@ -146,6 +147,15 @@ def test_a_file_in_a_folder_is_named_and_spares_the_others(tmp_path, name, conte
     problems = []
     assert [r.text for r in read_records(tmp_path, on_problem=problems.append)] == [PROSE]
     assert (Path(problems[-1].source).name, problems[-1].kind) == (name, kind)
+
+
+def test_a_reader_that_crashes_spares_the_other_files(tmp_path, monkeypatch):
+    monkeypatch.setattr("html.parser.HTMLParser.feed", lambda *arguments: int("x"))
+    (tmp_path / "a.html").write_text("<p>Hi</p>")
+    (tmp_path / "z.txt").write_text(PROSE)
+    problems = []
+    assert [r.text for r in read_records(tmp_path, on_problem=problems.append)] == [PROSE]
+    assert [(Path(p.source).name, p.kind) for p in problems] == [("a.html", "unread_file")]
 
 
 def test_a_damaged_file_among_named_ones_spares_them(tmp_path):

@@ -207,3 +207,14 @@ def test_a_date_above_a_nested_text(read):
     content = {"response": {"status": "ok", "content": NEWS["response"]["results"][0]}}
     (record,) = read(json.dumps(content)).records
     assert (record.id, record.text, record.year) == ("a", TEXTS[0], 2020)
+
+
+def test_a_reddit_threads_replies_are_read(read):
+    def listing(*children):
+        return {"kind": "Listing", "data": {"children": list(children)}}
+
+    reply = {"kind": "t1", "data": {"id": "b", "body": "It does not.", "replies": ""}}
+    more = {"kind": "more", "data": {"id": "c", "children": ["d"]}}
+    top = {"kind": "t1", "data": {"id": "a", "body": "It thinks.", "replies": listing(reply, more)}}
+    result = read(json.dumps([listing(top)]))
+    assert (result.texts, result.problems) == (["It thinks.", "It does not."], [])

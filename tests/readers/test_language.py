@@ -16,6 +16,7 @@ def marks(rows):
      "Hotels Los Angeles, Las Vegas, La Paz",
      "α = 0.5, β = 0.9", "Translate 我今天很高兴见到你们大家 to English for me, please",
      "en de es zh corpora", "de la Cruz, van der Berg, von Humboldt", "u r so dum lol wat r u doin",
+     "Claude enjoys café au lait.", "Claude says je ne sais quoi.",
      "ChatGPT loves Достоевский, Толстой, Чехов.", "ChatGPT thinks 北京大学 beats 清华大学.",
      f'The model translated "{GERMAN}" wrongly.',
      "Claude believes Müller, Schröder, Größmann und Żółć.",

@@ -82,3 +82,15 @@ def test_one_record_an_article(read, lines, save):
 def test_a_manuscript_with_a_heading_named_body_is_no_export(read):
     lines = ["Body", "It aches.", "End of Document"]
     assert read(as_docx(lines)).texts == lines
+
+
+def test_proquest_without_its_rules(read):
+    export = "".join(
+        f"Document {n} of 2\n\nStory {n}\n\nFull text: It ran {n}.\n\n"
+        f"Publication date: Feb 3, 202{n}\n\nProQuest document ID: {n}\n\n"
+        for n in (1, 2)
+    )
+    assert [(r.title, r.text, r.year) for r in read(export, "a.txt").records] == [
+        ("Story 1", "It ran 1.", 2021),
+        ("Story 2", "It ran 2.", 2022),
+    ]

@@ -180,3 +180,9 @@ def test_rtf(read):
     )
     assert result.texts == ["It knows cafés and links 😀.", "One", "Two", "A note."]
     assert result.problems == []
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+def test_a_character_number_of_any_length(read, name):
+    source = f"<p title='&#{'9' * 4301};'>It &#{'9' * 4301}; thinks&#{'0' * 4301}33;</p>"
+    assert read(source, name).texts == ["It \ufffd thinks!"]

@@ -57,7 +57,7 @@ def _rows(source: Source) -> Rows:
         if size <= MAX_PARSE_CHARS or not tags:
             tags.setdefault(tag, []).append(line.strip())
     if tags.keys() & {"TY", "AB", "N2"}:
-        source.report(start, "the last record has no closing ER line: it may be cut short.", "note")
+        source.report_unclosed(start, "ER", line)
         yield start, _row(tags)
 
 

@@ -42,8 +42,7 @@ def _rows(source: Source, tags: Tags) -> Iterator[tuple[int, Row | Broken]]:
                 values += ["; " if is_new else " ", line.strip()]
     if start:
         if tags.last and tags.last not in found and size <= MAX_PARSE_CHARS:
-            message = f"the last record has no closing {tags.last} line: it may be cut short."
-            source.report(start, message, "note")
+            source.report_unclosed(start, tags.last, line)
         yield start, _row(found, size, tags)
 
 

@@ -14,6 +14,15 @@ class Conversations:
         self._uses: Counter[int] = Counter()
         # How many turns each conversation has had, and the length and hash of its last row.
         self._so_far: OrderedDict[int, tuple[int, int, int]] = OrderedDict()
+        # The name and user of the last row that `of_user` saw, and its conversation.
+        self._last = ("", "", "")
+
+    def of_user(self, name: str, user: str | None) -> str:
+        """WildChat with one turn a row: another user under the same hash starts another one."""
+        if name != self._last[0] or (user and self._last[1] not in ("", user)):
+            self._last = (name, "", self.apart(name))
+        self._last = (name, user or self._last[1], self._last[2])
+        return self._last[2]
 
     def apart(self, name: str) -> str:
         """A name that only happens to repeat, as WildChat's hash of "hi" does, made unique."""

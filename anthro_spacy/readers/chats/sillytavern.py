@@ -9,7 +9,8 @@ _HEADER = {"user_name", "character_name", "create_date", "chat_metadata"}
 
 def plain_turn(row: Row) -> Row | None:
     if "mes" not in row:
-        return None if row and row.keys() <= _HEADER else row
+        is_header = row.keys() <= _HEADER or row.keys() >= _HEADER - {"create_date"}
+        return None if row and is_header else row
     if not row.keys() & {"is_user", "is_system", "send_date"}:
         return row
     extra = as_dict(row.get("extra"))

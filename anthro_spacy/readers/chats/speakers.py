@@ -59,7 +59,7 @@ class Speakers:
         roles = [self._known(turn) for turn in turns]
         names = {name_of(t.speaker): None for t, role in zip(turns, roles, strict=True) if not role}
         names.pop("", None)
-        if len(names) > 1 and ASSISTANT not in roles:
+        if len(names) > 1 and not any(map(self._is_surely_the_bot, turns)):
             raise self._refusal(names)
         side = self._left_open(turns) if {USER, ASSISTANT} & set(roles) else self._open_side
         return [self._role(line, turn, side) for turn in turns]
@@ -86,7 +86,7 @@ class Speakers:
 
     def _watch(self, turn: Turn) -> None:
         role, name = self._known(turn), name_of(turn.speaker)
-        if role == ASSISTANT and self._has_names:
+        if self._has_names and self._is_surely_the_bot(turn):
             self._with_bot.add(turn.conversation)
         elif not role and name and self._open_side:
             self._has_names = True
@@ -104,6 +104,12 @@ class Speakers:
             self._has_noted = True
             self._report(line, f"{name!r} and other names are read as the {open_side}.", "note")
         return open_side
+
+    def _is_surely_the_bot(self, turn: Turn) -> bool:
+        """Beside two names, "system" is more likely to give notices than to be the bot."""
+        name = name_of(turn.speaker)
+        is_notice = name.casefold() == "system" and not is_named_bot(name, self._bots)
+        return self._known(turn) == ASSISTANT and not is_notice
 
     def _known(self, turn: Turn) -> str | None:
         return role_of(turn.speaker, turn.column, self._bots)

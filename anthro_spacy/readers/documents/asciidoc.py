@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..format import Format, is_named, opens_with
 from ..record import Record
 from ..source import Source
+from .includes import included_records
 from .line_markup import Blocks, lines_of
 
 _SUFFIXES = (".adoc", ".asciidoc")
@@ -19,6 +20,7 @@ _CODE_STYLE = re.compile(
 )
 _ATTRIBUTE = re.compile(r":!?([\w-]+)!?:(?: +(.*))?")
 _NO_PROSE = re.compile(r"\w[\w-]*::\S*\[.*\]|\+|'{3,}|<{3,}|(?:[-*] ?){3}")
+_INCLUDE = re.compile(r"include::([^\[]+)\[.*\]")
 _HEADING = re.compile(r"(?:={1,6}|#{1,6}) +")
 _BLOCK_START = re.compile(
     r"\s*(?:[*•-]+|\.+|\d+\.|[a-zA-Z]\.|<(?:\d+|\.)>) +(?:\[[ x*]\] +)?"
@@ -60,6 +62,11 @@ def read(source: Source) -> Iterator[Record]:
             closer, is_code = (code and code[1]) or line, False
             if all(other != closer for _, other in numbered):
                 source.report(index + 1, "this block is never closed, so the rest is not read.")
+        elif not is_code and (include := _INCLUDE.fullmatch(line)):
+            blocks.end()
+            yield from blocks.paragraphs.finish()
+            name = re.sub(r"\{([\w-]+)\}", lambda use: attributes.get(use[1], use[0]), include[1])
+            yield from included_records(source, index + 1, name, read, _SUFFIXES)
         elif _DELIMITER.fullmatch(line) or _NO_PROSE.fullmatch(line):
             blocks.end()
             in_table ^= line.startswith("|=")

@@ -27,7 +27,9 @@ _BLOCKS = frozenset(
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
 TAGS = _NOT_PROSE | _BLOCKS | _VOID | frozenset("html head a b i em strong span font".split())
 _CLOSED_BY_SIBLING = frozenset("p li dd dt td th tr".split())
-_ENTITY = re.compile(r"&#?\w{1,32};?")
+_ENTITY = re.compile(r"&#0*(?P<number>\d{1,8})\d*;?|&#?\w{1,32};?")
+# Python refuses to convert a number of thousands of digits.
+_LONG_NUMBER = re.compile(r"&#(?=\d{9})")
 _DISPLAY_NONE = re.compile(r"display:\s*none", re.I)
 
 
@@ -43,7 +45,7 @@ def add_html(paragraphs: Paragraphs, passage: Passage) -> int | None:
     parser = _ProseParser(paragraphs, passage)
     # The last tag flushes the text before it: `close` takes quadratic time on unclosed markup.
     # Browsers read "<![" as a comment, where this parser would raise.
-    parser.feed(passage.text.replace("<![", "<!_") + "<wbr>")
+    parser.feed(_LONG_NUMBER.sub("&_", passage.text.replace("<![", "<!_")) + "<wbr>")
     stopped = parser.source_offset()
     return passage.position(stopped)[0] if stopped < len(passage.text) else None
 
@@ -86,7 +88,8 @@ class _ProseParser(HTMLParser):
         end = len(text) if end < 0 else min(end, len(text))
         for entity in _ENTITY.finditer(text, start, end):
             self._paragraphs.copy(self._passage, start, entity.start())
-            decoded = html.unescape(entity[0]).replace("\xad", "")
+            reference = f"&#{entity['number']};" if entity["number"] else entity[0]
+            decoded = html.unescape(reference).replace("\xad", "")
             self._paragraphs.insert(decoded, self._passage, entity.start())
             start = entity.end()
         self._paragraphs.copy(self._passage, start, end)

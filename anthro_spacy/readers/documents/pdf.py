@@ -25,6 +25,7 @@ _SENTENCE_END = re.compile(r"[.!?:][\"”’)]?$")
 _EDGE_LINES = 2
 # A scanned page may have a line of real text: a library's stamp.
 _STAMP_CHARS = 150
+_CAPTION = re.compile(r"(?:\w+ ){0,2}(?:fig(?:ure)?|plate|photo|chart|map|image)\.? ?\w?\d", re.I)
 
 # It logs each oddity that it works around.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -39,7 +40,7 @@ class _Line(NamedTuple):
 
 class _Page(NamedTuple):
     lines: list[str]
-    # The share of the page that its largest picture covers.
+    # The share of the page that its pictures cover.
     picture: float
 
 
@@ -81,9 +82,16 @@ def _text_lines(source: Source) -> list[_Line]:
     for line in lines:
         chars[line.page] += len(line.text)
     for number, page in enumerate(pages, 1):
-        if page.picture >= (0.7 if chars[number] else 0.1) and chars[number] < _STAMP_CHARS:
+        if _may_be_a_scan(page, chars[number]):
             source.report(number, f"page {number} is a picture. If it is a scan, run OCR on it.")
     return lines
+
+
+def _may_be_a_scan(page: _Page, chars: int) -> bool:
+    """A figure has a caption, or is too small to be a page of text."""
+    if chars >= _STAMP_CHARS or any(map(_CAPTION.match, page.lines)):
+        return False
+    return page.picture >= (0.7 if chars else 0.25)
 
 
 def _pages(source: Source) -> list[_Page]:
@@ -122,9 +130,9 @@ def _content(page: Any) -> tuple[str, float]:
             areas.append(abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]))
 
     text = page.extract_text(visitor_operand_before=measure)
-    share = max(areas) / max(1.0, abs(page.mediabox.width * page.mediabox.height))
+    share = sum(areas) / max(1.0, abs(page.mediabox.width * page.mediabox.height))
     # A form is drawn at its own scale, so the size of a picture within it is not known.
-    if 0 < max(areas) < 10 and not text.strip():
+    if 0 < max(areas) < 10 and _PAGE_NUMBER.fullmatch(text.strip() or "1") and page.images.keys():
         share = 1.0
     return _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text), share
 

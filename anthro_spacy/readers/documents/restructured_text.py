@@ -10,6 +10,7 @@ from itertools import pairwise
 from ..format import Format, holds, is_named
 from ..record import Record
 from ..source import Source
+from .includes import included_records
 from .line_markup import Blocks, lines_of
 
 _SUFFIXES = (".rst", ".rest")
@@ -27,6 +28,8 @@ _PROSE_DIRECTIVES = frozenset(
 _VERSION_DIRECTIVES = ("versionadded", "versionchanged", "versionremoved", "deprecated")
 _EXPLICIT = re.compile(r"\.\.(?: +|$)|__ ")
 _DIRECTIVE = re.compile(r"\.\. +([\w:.+-]+?) ?::(?: +|$)")
+# A name in angle brackets is one of docutils' own lists of characters.
+_INCLUDE = re.compile(r" *\.\. +include:: +([^<].*)")
 _SUBSTITUTION = re.compile(r"\.\. +\|([^|]+)\| +replace:: +(.*)")
 _FOOTNOTE = re.compile(r"\.\. +\[[^\]\s]+\] +")
 _FIELD = re.compile(r":[^:`\s][^:`]{0,100}:(?: +|$)")
@@ -49,7 +52,11 @@ def read(source: Source) -> Iterator[Record]:
     blocks = Blocks(source.name, _INLINE, {match[1]: match[2][:200] for match in found if match})
     index = 0
     while index < len(lines):
-        index = _read_from(blocks, lines, index)
+        at, index = index, _read_from(blocks, lines, index)
+        include = _INCLUDE.fullmatch(lines[at])
+        if include and not re.search(":(?:literal|code):", "".join(lines[at + 1 : index])):
+            yield from blocks.paragraphs.finish()
+            yield from included_records(source, at + 1, include[1], read, _SUFFIXES)
     blocks.end()
     yield from blocks.paragraphs.finish()
 

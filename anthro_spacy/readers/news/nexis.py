@@ -11,7 +11,7 @@ _END = "End of Document"
 _HEAD_FIELD = re.compile(r"(Section|Length|Byline|Dateline|Highlight|Author|Anchors|Guests): ?(.*)")
 _TAIL_FIELD = re.compile(
     r"(?:Load-Date|Language|Publication-Type|Document-Type|Journal Code|Subject|Industry|Company"
-    r"|Organization|Person|Geographic|Ticker|Transcript|Acc-No): ?.*"
+    r"|Organization|Person|Geographic|Ticker|Transcript|Acc-No|Correction-Date): ?.*"
 )
 _TAIL_HEADINGS = ("Graphic", "Classification", "Link to PDF file")
 # The last lines of a cover page, which may run into the first article.

@@ -1,4 +1,4 @@
-"""ProQuest: labelled fields between lines of underscores."""
+"""ProQuest: labelled fields between lines of underscores or numbered headings."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from ..record import Row, Table
 from ..source import Source
 from .exports import article, articles, news_format
 
-_RULE = r"_{50,}"
+_RULE = r"(?:_{50,}|Document \d+ of \d+)"
 _FIELD = re.compile(
     r"(Abstract(?: \(\w+\))?|Full text|Links|Author|Title|Subject|Location|People|Section|Credit"
     r"|Company / organization|Business indexing term|Identifier / keyword|Classification|Volume"
@@ -34,9 +34,7 @@ def _row(lines: list[str]) -> Row | None:
     info = first.get("publication info", "")
     texts = [list(filter(None, fields.get(name, []))) for name in ("full text", "abstract")]
     dates = re.findall(r"(?:\d{1,2} )?(?:[A-Z][a-z]+ )?(?:\d{1,2}, )?(?:19|20)\d\d(?=[):.])", info)
-    headline = next(
-        (line for line in lines if not re.fullmatch(r"|Document \d+ of \d+", line)), None
-    )
+    headline = next(filter(None, lines), None)
     return article(
         text=next((text for text in texts if text and not _UNAVAILABLE.fullmatch(text[0])), []),
         headline=first.get("title") or headline,

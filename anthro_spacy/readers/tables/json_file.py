@@ -110,6 +110,8 @@ def _strict(piece: str) -> str:
 def _pieces(source: Source) -> Iterator[tuple[int, str]]:
     text, line, rest = source.text(), 1, ""
     while piece := text.readline(HEAD_BYTES):
+        if "\ufffd" in piece:
+            source.note_stray_byte(line)
         piece, rest = rest + piece, ""
         if piece.endswith("\n"):
             yield line, "\n" if piece.startswith("```") else piece.removeprefix("\ufeff")

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..bibliographies.works import is_work
 from ..chats.logs import split_conversation
-from ..chats.messages import is_machinery, is_message
+from ..chats.messages import as_dict, as_list, is_machinery, is_message
 from ..columns import may_hold_text, names_text
 from ..record import Broken, ReadOptions, Row
 
@@ -23,7 +23,8 @@ def rows_in(value: Any, options: ReadOptions) -> list[Row | Broken]:
     """The records inside a value that only holds records, or else the value itself."""
     if isinstance(value, Broken):
         return [value]
-    return [_row(item) for item in _unwrapped(value, options, 0) or [value]]
+    items = _unwrapped(value, options, 0) or [value]
+    return [_row(post) for item in items for post in _with_replies(item)]
 
 
 def holds_records(name: str, first_item: Any, around: list[Row], options: ReadOptions) -> bool:
@@ -34,6 +35,17 @@ def holds_records(name: str, first_item: Any, around: list[Row], options: ReadOp
         and not any(_is_record(outer, options) for outer in around)
         and split_conversation({name: [first_item]})[0] is None
     )
+
+
+def _with_replies(item: Any) -> list[Any]:
+    """In a Reddit thread each comment holds its replies, and "more" stands for those not sent."""
+    if not isinstance(item, dict) or item.keys() != {"kind", "data"}:
+        return [item]
+    if item["kind"] == "more":
+        return []
+    listing = as_dict(as_dict(item["data"]).get("replies"))
+    replies = as_list(as_dict(listing.get("data")).get("children")) or []
+    return [item, *(post for reply in replies for post in _with_replies(reply))]
 
 
 def _row(value: Any) -> Row | Broken:

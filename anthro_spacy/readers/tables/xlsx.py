@@ -86,6 +86,9 @@ def _choose_sheets(source: Source, sheets: list[Any]) -> list[Any]:
         if sheet not in chosen and (sheet not in tops or tops[sheet]):
             # Notes are no loss, but a table of text is.
             is_table = _wordy_rows(tops.get(sheet, []))[0] > 0
+            if sheet not in tops:
+                top = islice(_grid(source, sheet), _TITLE_ROWS)
+                is_table = any(_is_like(row, header) for _, row in top)
             message = f"sheet {sheet.title} is not read. Name it with --sheet."
             source.report(None, message, "unread_file" if is_table else "note")
     return chosen
