@@ -197,3 +197,14 @@ def test_libreoffice_shows_the_comments_and_changes(book, tmp_path):
     insertions = [select(part, "//w:ins[@w:author='anthro']") for part in roots(reviewed)]
     assert len(ours("text:insertion")) == sum(map(len, insertions))
     assert len(ours("text:deletion")) >= 5
+
+
+def test_a_phonetic_guide_is_no_part_of_the_text():
+    guided = f"<w:ruby><w:rt>{run('kyo')}</w:rt><w:rubyBase>{run('Today')}</w:rubyBase></w:ruby>"
+    document = docx.Document()
+    content = f"<w:r>{guided}</w:r>" + run(" the chatbot believes that the earth is flat.")
+    document.add_paragraph()._p.extend(parse_xml(f"<w:p {nsdecls('w')}>{content}</w:p>"))
+    document.save("guided.docx")
+    body = docx.Document(review("guided.docx")).element
+    assert select(etree.fromstring(etree.tostring(body)), "//w:delText/text()") == ["believes"]
+    assert "Today the chatbot" in anthro("lint", "guided.docx", "--context", exit_code=1).stdout

@@ -140,6 +140,8 @@ def test_each_suggestion_stands_for_the_same_words(find):
         "The [[model]] {{tells}} the truth.",
         "The [[model]] {{considers}} the plan a risk.",
         "The [[model]] {{believes}} in ghosts.",
+        "The [[model]] {{believes}} that it should be free.",
+        "The [[model]] {{chose}} not to answer.",
         "The [[model]] {{understands}} people.",
         "We were {{lied}} to by the [[model]].",
         "[[Siri]] failed, and Ana {{said}} that it was broken.",

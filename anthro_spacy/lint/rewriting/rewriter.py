@@ -32,6 +32,7 @@ _PLAIN_KINDS = ("instruction", "address", "speech")
 _FACULTIES = frozenset({"ability", "capability", "capacity", "skill", "performance", "power"})
 _COMPLEMENTS = ("of", "about", "that", "to", "for", "with", "who", "(")
 _SAID_OF_SYSTEMS = ("capable", "extremely capable", "limited")
+_OUGHT = ("should", "ought", "deserve", "deserves", "deserved")
 _NEARBY_WORDS = 5
 
 
@@ -125,6 +126,8 @@ def _match(rule: Rule, word: Token, mention: Span) -> _Match | None:
 def _suits(rule: Rule, word: Token, base: str, match: _Match, mention: Span) -> bool:
     if rule.kind not in _PLAIN_KINDS and _is_in_question(word):
         return False
+    if rule.kind == "belief" and _is_opinion(word):
+        return False
     target = match.target
     if rule.use == "undergoes":
         is_verb = word.pos_ == "VERB"
@@ -152,6 +155,12 @@ def _is_in_question(word: Token) -> bool:
     before = word.doc[max(word.i - 3, word.sent.start) : word.i]
     is_stressed = any(other.lower_ in WORDS["insisting"] for other in before)
     return is_stressed or bool(_ABOUT_THE_TRAIT.search(word.sent.text))
+
+
+def _is_opinion(verb: Token) -> bool:
+    """'believes that it should be free' predicts nothing."""
+    clauses = (child for child in verb.rights if child.dep_ == "ccomp")
+    return any(word.lower_ in _OUGHT for clause in clauses for word in (clause, *clause.lefts))
 
 
 def _suits_adjective(rule: Rule, word: Token, mention: Span) -> bool:

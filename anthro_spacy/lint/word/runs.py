@@ -38,7 +38,10 @@ def _pieces(element: Element) -> Iterator[tuple[Element, str]]:
                     is_text = piece.tag == qn("w:t")
                     if text := piece.text if is_text else CHARACTERS.get(_name(piece)):
                         yield piece, text
-        elif _name(child) not in SKIPPED:
+                    elif _name(piece) not in SKIPPED:
+                        # A word under a phonetic guide is a run within a run.
+                        yield from _pieces(piece)
+        elif _name(child) not in (*SKIPPED, "txbxContent"):
             yield from _pieces(child)
 
 

@@ -15,8 +15,9 @@ from .text import add_unmarked
 
 BODY_PART = re.compile(r"word/document\d*\.xml")
 NOTE_PARTS = ("word/footnotes.xml", "word/endnotes.xml")
-# Deleted and moved-away text, and the copy of a text box that is kept for old versions of Word.
-SKIPPED = ("del", "moveFrom", "Fallback", "rPrChange")
+# Deleted and moved-away text, the copy of a text box that is kept for old versions of Word, and
+# the phonetic guide above a word.
+SKIPPED = ("del", "moveFrom", "Fallback", "rPrChange", "rt")
 # The ids of the built-in styles follow the language of Word.
 _HEADING_STYLE = re.compile(r"(?:Heading|berschrift|Titre|T.?tulo|Titolo|Kop|Rubrik)\d|Title", re.I)
 CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
