@@ -15,9 +15,9 @@ from ..plurals import counted
 from ..schema import ANTHROPOMORPHIC
 from ..statistics.correction import Agreement, agreement
 from ..statistics.effects import Sample
-from ..tables.answers import AUDIT_KEY, read_answers, training_digest
+from ..tables.answers import AUDIT_KEY, letters_digest, read_answers
 from ..tables.rows import Row
-from .audit_units import KEY, RECORD, Frame, letters_digest
+from .audit_units import KEY, RECORD, Frame
 
 
 class Reading(NamedTuple):
@@ -114,7 +114,7 @@ def _read(path: str, trained: frozenset[str], warn: Callable[[str], None]) -> Re
     for place, text, yes, row in given:
         if not (key := KEY.fullmatch(row.get(AUDIT_KEY, ""))):
             raise AnthroError(f"{place}: its {AUDIT_KEY} is not as `anthro audit` wrote it.")
-        if training_digest(text) in trained:
+        if key["digest"] in trained:
             raise AnthroError(
                 f"{place}: this text trained the model in use, so it cannot test it. "
                 "Draw a new sample with `anthro audit --model`."

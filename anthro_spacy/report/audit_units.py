@@ -1,6 +1,5 @@
 """What an audit's readers judge, records or sentences, and the keys that tie them to a corpus."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 from ..errors import AnthroError
 from ..runs.tasks import TURNS
-from ..tables.answers import trained_on, training_digest
+from ..tables.answers import letters_digest, trained_on
 from ..tables.rows import Row
 from .corpus import Corpus
 
@@ -27,7 +26,6 @@ _SENTENCE_END = re.compile(
     [.!?…]["'”’)\]]{0,3}\s | \n)\s*+(?=[^a-z])""",
     re.VERBOSE,
 )
-_NO_LETTER = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
 
 class Unit(NamedTuple):
@@ -36,12 +34,6 @@ class Unit(NamedTuple):
     name: str
     start: int
     end: int
-
-
-def letters_digest(text: str) -> str:
-    """Of the ASCII letters and digits, which any encoding keeps."""
-    letters = text.encode("ascii", "ignore").lower().translate(None, _NO_LETTER)
-    return hashlib.blake2b(letters, digest_size=6).hexdigest()
 
 
 def trained_texts(corpus: Corpus) -> frozenset[str]:
@@ -83,20 +75,16 @@ class Frame:
             )
         whole = letters_digest(text)
         self._sum += int(whole, 16)
-        is_trained = self._is_trained(text)
         found = []
         for start, end in [(0, len(text))] if self.unit == RECORD else _sentences(text):
             digest = whole if self.unit == RECORD else letters_digest(text[start:end])
             self._met[number := int(digest, 16)] += 1
-            if is_trained or (self.unit == SENTENCE and self._is_trained(text[start:end])):
+            if whole in self._trained or digest in self._trained:
                 self.trained_units += 1
             else:
                 found.append(Unit(f"{digest}-{self._met[number]}", start, end))
         self.size += len(found)
         return found
-
-    def _is_trained(self, text: str) -> bool:
-        return bool(self._trained) and training_digest(text) in self._trained
 
 
 def _sentences(text: str) -> Iterator[tuple[int, int]]:

@@ -15,7 +15,7 @@ from ..plurals import counted
 from ..readers import ReadOptions
 from ..schema import ANTHROPOMORPHIC, ENTITIES_KEY
 from ..statistics.rates import rate
-from ..tables.answers import Answer, read_answers, trained_on, training_digest
+from ..tables.answers import Answer, read_answers, trained_on
 from .settings import Settings
 from .tasks import MENTIONS
 from .worker import load_pipeline
@@ -67,7 +67,7 @@ def measure(
     warn: Callable[[str], None] = warnings.warn,
 ) -> Figures:
     answers, seen = read_answers(labels, reading, warn), trained_on(settings.model)
-    fresh = [answer for answer in answers if training_digest(answer.text) not in seen]
+    fresh = [answer for answer in answers if answer.digest not in seen]
     if not fresh:
         raise AnthroError(f"{labels}: every row trained {settings.model}. Measure on other texts.")
     figures = _figures(_score(load_pipeline(MENTIONS.components, settings), fresh))
@@ -84,15 +84,15 @@ def fit(
 ) -> Figures:
     _check_output(output, Path(labels), force)
     answers, seen = read_answers(labels, reading, warn), trained_on(settings.model)
-    digests = sorted({training_digest(answer.text) for answer in answers} - seen)
+    digests = sorted({answer.digest for answer in answers} - seen)
     if len(digests) < FEWEST_TEXTS:
         raise AnthroError(f"{labels}: {len(digests)} new texts are too few. Give {FEWEST_TEXTS}.")
     from ..classifier.tuning import Answered, anchor_texts, tune
 
     held = set(digests[::HELD_OUT_EVERY])
-    held_out = [answer for answer in answers if training_digest(answer.text) in held]
+    held_out = [answer for answer in answers if answer.digest in held]
     nlp = load_pipeline(MENTIONS.components, settings)
-    rows = _score(nlp, [answer for answer in answers if training_digest(answer.text) not in held])
+    rows = _score(nlp, [answer for answer in answers if answer.digest not in held])
     unfound = [row for row in rows if row.answer.row.get("mention") and not row.mentions]
     usable = [*(row for row in rows if row.mentions), *(_as_marked(nlp, row) for row in unfound)]
     if unfound:
@@ -116,7 +116,7 @@ def fit(
     ]
     tune(classifier.model, classifier.thresholds, lessons, list(nlp.pipe(anchor_texts())))
     after = _figures(_score(nlp, held_out))
-    _save(classifier, seen | {training_digest(row.answer.text) for row in usable}, output)
+    _save(classifier, seen | {row.answer.digest for row in usable}, output)
     counts = {"trained": len(usable), "no_mention": len(rows) - len(usable)}
     version = replace(settings, model=os.fspath(output)).version
     return {"version": version, **counts, "before": before, "after": after}

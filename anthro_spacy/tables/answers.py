@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,8 @@ _ANSWER_COLUMNS = ("reader", "label")
 _YES = f"yes y 1 1.0 1,0 true t wahr vrai verdadero vero waar ja oui {ANTHROPOMORPHIC}"
 _NO = f"no n 0 0.0 0,0 false f falsch faux falso onwaar nein non {NOT_ANTHROPOMORPHIC}"
 _MEANINGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), INCONCLUSIVE], False)
+_NO_LETTER = bytes(byte for byte in range(128) if not chr(byte).isalnum())
+_KEYS_DIGEST = re.compile(r"-([0-9a-f]{12})-\d+$")
 _UNASKED = ReadOptions()
 # An audit's rows are known by their keys, so any code page that a spreadsheet chose will do.
 _ANY_PAGE = ReadOptions(encoding="cp1252")
@@ -34,6 +37,12 @@ class Answer(NamedTuple):
     text: str
     yes: bool
     row: dict[str, str]
+
+    @property
+    def digest(self) -> str:
+        """Of the text as it was drawn, whatever a spreadsheet has made of its letters since."""
+        drawn = _KEYS_DIGEST.search(self.row.get(AUDIT_KEY, ""))
+        return drawn[1] if drawn else letters_digest(self.text)
 
 
 def read_answers(
@@ -91,12 +100,14 @@ def is_blank_audit_file(path: str | os.PathLike[str]) -> bool:
     )
 
 
-def training_digest(text: str) -> str:
-    return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()
+def letters_digest(text: str) -> str:
+    """Of the ASCII letters and digits, which any encoding keeps."""
+    letters = text.encode("ascii", "ignore").lower().translate(None, _NO_LETTER)
+    return hashlib.blake2b(letters, digest_size=6).hexdigest()
 
 
 def trained_on(model: str | os.PathLike[str] | None) -> frozenset[str]:
-    """The `training_digest` of each text that `anthro train` gave this model."""
+    """The `letters_digest` of each text that `anthro train` gave this model."""
     if model is None or not (listing := Path(model, "trained_on.json")).exists():
         return frozenset()
     try:

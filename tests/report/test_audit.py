@@ -10,7 +10,7 @@ from report_support import abstract, anthro, papers, refusal, report, rows_of, s
 
 import anthro_spacy
 from anthro_spacy import AnthroError
-from anthro_spacy.tables.answers import read_answers, training_digest
+from anthro_spacy.tables.answers import letters_digest, read_answers
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 MISSED = "It longs for home in Łódź"
@@ -179,7 +179,7 @@ def test_texts_that_trained_the_model_cannot_test_it(tmp_path, monkeypatch):
     results = saved(tmp_path / "r.csv", corpus(), model=model)
     first = filled(tmp_path / "first.csv", drawn(results, "-n", 50))
     trained = [answer.text for answer in read_answers(first)]
-    (model / "trained_on.json").write_text(json.dumps(list(map(training_digest, trained))))
+    (model / "trained_on.json").write_text(json.dumps(list(map(letters_digest, trained))))
     assert "trained the model in use" in refusal(tmp_path, results, "--audit", first)
     rows = drawn(results, "-n", 200)
     assert len(rows) == 150
@@ -218,3 +218,11 @@ def test_a_plain_table_of_labels_is_read(tmp_path):
     path.write_text("text,verdict\nIt knows.,yes\n")
     with pytest.raises(AnthroError, match="Columns: text, verdict"):
         read_answers(path)
+
+
+def test_a_text_is_known_again_though_excel_changed_its_letters(tmp_path, results):
+    rows = drawn(results)
+    changed = [{**row, "text": row["text"].replace("Łódź", "Lódz")} for row in rows]
+    assert changed != rows
+    answers = read_answers(filled(tmp_path / "excel.csv", changed))
+    assert [answer.digest for answer in answers] == [letters_digest(row["text"]) for row in rows]
