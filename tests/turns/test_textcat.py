@@ -29,8 +29,10 @@ def test_labels_and_other_categories(nlp):
     doc = nlp.make_doc(POLITE)
     doc.cats["BILLING"] = 0.25
     assert nlp(doc)._.humanness["label"] == "humanized"
-    assert doc.cats == {"BILLING": 0.25, "HUMANIZED": doc._.humanness["score"]}
-    assert nlp(CURT)._.humanness["label"] == "not_humanized"
+    assert doc.cats == {"BILLING": 0.25}
+    curt = nlp(CURT)
+    assert curt._.humanness["label"] == "not_humanized"
+    assert curt.cats == {"HUMANIZED": curt._.humanness["score"]}
 
 
 def test_score_does_not_depend_on_the_batch(nlp):
@@ -58,8 +60,8 @@ def test_errors_say_what_to_do(nlp):
     untrained = spacy.blank("en")
     with pytest.raises(AnthroError, match="from 0 to 1"):
         untrained.add_pipe(NAME, config={"threshold": 50})
-    untrained.add_pipe(NAME)
-    with pytest.raises(AnthroError, match=r"anthro_spacy\.add_to"):
+    untrained.add_pipe(NAME, config={"model": {"length": 64}})
+    with pytest.raises(AnthroError, match=r"nlp\.initialize"):
         untrained(CURT)
     trained = blank_with_weights(nlp)
     with pytest.raises(AnthroError, match="HUMANIZED is 5"):
