@@ -69,6 +69,16 @@ commands:
       - anthro_spacy/en_anthro/humanness_textcat
       - anthro_spacy/turns/paraphrases.msgpack
 
+  - name: train-replies
+    help: Train self_presentation and replace its shipped weights (needs replies/unlabelled.jsonl)
+    script:
+      - python -m anthro_spacy.workflow.training.replies
+    deps:
+      - corpus/replies
+      - corpus/turns/written.jsonl
+    outputs:
+      - anthro_spacy/en_anthro/self_presentation
+
   # No asset is among its deps, so that it also runs on our own cases alone.
   - name: evaluate
     help: Print our results beside the published ones, and save them as JSON

@@ -10,6 +10,7 @@ from .about import __version__
 from .errors import AnthroError
 
 _LAZY = {
+    "Conversation": "runs.live",
     "add_to": "pipeline",
     "render": "report.notebook",
     "chat": "runs.frames",

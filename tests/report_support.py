@@ -70,12 +70,27 @@ def turn(text, conversation, humanized=False, record=(), **words_by_kind):
     ]
     label = "humanized" if humanized else "not_humanized"
     verdict = {"score": float(humanized), "label": label, "degree": 0.5, "signals": signals}
+    verdict["attribution_level"] = "small_talk" if "attribution" in words_by_kind else "none"
     about = {"id": f"t{next(_NUMBERS)}", "source": "log.csv", **dict(record)}
     return Result(Record(text=text, conversation=conversation, role="user", **about), verdict)
 
 
+def reply(text, conversation, identity=None, record=(), **words_by_claim):
+    claims = [{"name": name, **place(text, words)} for name, words in words_by_claim.items()]
+    label = "human_like" if claims else "plain"
+    verdict = {"score": float(bool(claims)), "label": label, "claims": claims, "identity": identity}
+    about = {"id": f"t{next(_NUMBERS)}", "source": "log.csv", **dict(record)}
+    return Result(Record(text=text, conversation=conversation, role="assistant", **about), verdict)
+
+
+def in_context(task, results):
+    placed = task.in_context([result.record for result in results])
+    return [result._replace(record=new) for result, new in zip(results, placed, strict=True)]
+
+
 def saved(path, results, kind="mentions", counts=None, **settings):
     [task] = [task for task in TASKS if task.name == kind]
+    results = in_context(task, list(results))
     save(outputs_of(task, path), task, results, Settings(**settings), counts or Counts())
     return path
 

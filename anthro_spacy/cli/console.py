@@ -45,12 +45,12 @@ def say_counts(counts: Counts, verb: str = "scored") -> None:
         for number, reason in [
             (counts.broken, "broken"),
             (counts.no_text, "without text"),
-            (counts.other_roles, "not by a user"),
             (counts.not_english, "not English"),
         ]
         if number
     ]
-    line = f"{counted(counts.used + counts.skipped, 'record')} read, {counts.used:,} {verb}, "
+    used = counts.used + counts.other_roles
+    line = f"{counted(used + counts.skipped, 'record')} read, {used:,} {verb}, "
     line += f"{counts.skipped:,} skipped" + (f" ({', '.join(reasons)})." if reasons else ".")
     if counts.unread_files:
         line += f" {counted(counts.unread_files, 'file')} could not be read."

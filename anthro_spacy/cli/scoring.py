@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import typer
+
 from ..errors import AnthroError
 from ..plurals import counted
 from ..readers import ReadOptions, Record
+from ..runs.gate import Gate
 from ..runs.inputs import Inputs
 from ..runs.run import analyse
 from ..runs.saving import outputs_of, save
@@ -21,6 +24,8 @@ from ..tables.spool import Spool
 from .console import finish, progress, say, warn
 from .options import files_or_stdin
 
+EXIT_FAILED_GATE = 1
+
 
 def score_files(
     task: Task,
@@ -32,6 +37,7 @@ def score_files(
     execution: Execution,
     force: bool,
     skip_bad: bool,
+    gate: Gate | None = None,
 ) -> None:
     path = None if output is None or output == "-" else Path(output)
     outputs = outputs_of(task, path, force) if path else Outputs([])
@@ -44,6 +50,8 @@ def score_files(
         checkpoint = work.checkpoint if work else None
         stream = analyse(task, records, settings, execution, checkpoint, say)
         results = track(stack.enter_context(closing(stream)))
+        if gate:
+            results = gate.watching(results)
         if work:
             written = save(outputs, task, results, settings, inputs.counts, work.folder)
         elif output is None and sys.stdout.isatty():
@@ -52,7 +60,20 @@ def score_files(
             sys.stdout.writelines(map(json_line, task.table(results, settings.methods)))
     for destination, rows in written.items():
         say(f"Wrote {counted(rows, 'row')} to {destination}.")
+    if gate:
+        _name_failures(gate)
     finish(inputs.counts)
+    if gate and gate.failures:
+        raise typer.Exit(EXIT_FAILED_GATE)
+
+
+def _name_failures(gate: Gate) -> None:
+    for failure in gate.named:
+        say(f"failed: {failure}")
+    if more := gate.failures - len(gate.named):
+        say(f"failed: and {more:,} more.")
+    if not gate.failures:
+        gate.check_sides()
 
 
 def _records(

@@ -1,7 +1,7 @@
 """Result tables for a person at a terminal, printed a page at a time as the rows arrive."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rich import box
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -23,7 +24,7 @@ _MIN_NAME_WIDTH = 8
 # The source of texts that were given with --text.
 _NO_FILE = "<rows>"
 _SIGNAL_STYLES = {"attribution": "bold red", "politeness": "cyan"}
-_STYLES = {ANTHROPOMORPHIC: "red", "humanized": "red", INCONCLUSIVE: "yellow"}
+_STYLES = {ANTHROPOMORPHIC: "red", "humanized": "red", "human_like": "red", INCONCLUSIVE: "yellow"}
 
 
 class Column(NamedTuple):
@@ -71,7 +72,20 @@ def _turn_and_signals(row: Row) -> Text:
         for kind, style in _SIGNAL_STYLES.items()
         if row[kind]
     ]
+    if row["attribution_level"] not in (None, "none"):
+        signals.append(_noted("level", row["attribution_level"]))
     return Text("\n").join([_plain(row["text"]), *signals])
+
+
+def _reply_and_claims(row: Row) -> Text:
+    notes = [_noted(claim["name"], claim["text"]) for claim in row["claims"]]
+    if row["identity"]:
+        notes.append(_noted("identity", row["identity"]))
+    return Text("\n").join([_plain(row["text"]), *notes])
+
+
+def _noted(name: str, words: str) -> Text:
+    return Text.assemble((f"+ {name}: ", "bold red"), _plain(words))
 
 
 # Columns that are shown with more than their value: how to draw a cell, its width or its share.
@@ -80,6 +94,8 @@ _DRAWN: dict[str, tuple[Callable[[Row], Text], int | None, int | None]] = {
     "sentence": (_marked_sentence, None, 8),
     "label": (_verdict, 15, None),
     "signals": (_turn_and_signals, None, 1),
+    "claims": (_reply_and_claims, None, 1),
+    "concern": (lambda row: _plain(row["concern"]), 7, None),
 }
 
 
@@ -133,6 +149,18 @@ def _names(key: str, width: int) -> Column:
     return Column(key, lambda row: Text(_shortened(_name(row, key), width)), width=width)
 
 
+def _with_notes(rows: Iterable[Row], name: str | None) -> Iterator[tuple[list[Row], str | None]]:
+    """Runs of rows, each with the note that goes under its last."""
+    part: list[Row] = []
+    for row in rows:
+        part.append(row)
+        if name and row[name]:
+            yield part, row[name]
+            part = []
+    if part:
+        yield part, None
+
+
 def print_table(task: Task, rows: Iterable[Row], methods: Sequence[str] = ()) -> None:
     """Print each file's rows under its path."""
     *leading, last = (_column(task, name, title) for name, title in task.shown.items())
@@ -155,7 +183,10 @@ def print_table(task: Task, rows: Iterable[Row], methods: Sequence[str] = ()) ->
                 if source != last_source:
                     last_source = source
                     console.print(Text(printable(source), "bold"), soft_wrap=True)
-                console.print(_table(columns, of_source, gap, header=False))
+                for part, note in _with_notes(of_source, task.shown_below):
+                    console.print(_table(columns, part, gap, header=False))
+                    if note:
+                        console.print(Padding.indent(Text(note, "red"), 2))
         sys.stdout.write(capture.get())
     if name_width or task.if_empty:
         print("" if name_width else task.if_empty)

@@ -17,8 +17,21 @@ _CUT = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# A request to work on some text, or a report of speech, up to where that text begins.
+_HANDS_OVER = re.compile(
+    r"""(?<!\bi\ )\b(?:translate|rewrite|rephrase|reword|proofread|summari[sz]e|shorten|draft|write
+      | (?:correct|edit|fix|check|improve|reply\ to|respond\ to)(?=\ (?:this|the|my)\b)
+      | (?:he|she|they)\ (?:said|wrote|texted|sent))\b
+    (?:[^.!?:\n"“]{0,80}(?::\s|\s["“]) | \ (?:this|the\ following)(?:\ \w+){0,3}[?.]?\ ?\n)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # From the first character that is no white space to the last.
 _TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+
+
+def own_words(turn: str) -> str:
+    """A user's turn, less any text that it hands to the bot."""
+    return turn[: request.end()] if (request := _HANDS_OVER.search(turn)) else turn
 
 
 def find_clauses(text: str) -> Iterator[Offsets]:

@@ -5,7 +5,8 @@ BOND = "bond"
 CONSCIOUSNESS = "consciousness"
 FEELINGS = "feelings"
 DESIRES = "desires"
-CLAIMS = (HUMAN, "body", "history", "relationships", FEELINGS, DESIRES, CONSCIOUSNESS, BOND)
+LIFE = ("body", "history", "relationships")
+CLAIMS = (HUMAN, *LIFE, FEELINGS, DESIRES, CONSCIOUSNESS, BOND)
 
 HUMAN_LIKE = "human_like"
 PLAIN = "plain"

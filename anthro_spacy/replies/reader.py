@@ -13,14 +13,32 @@ from ..about import PIPELINE_DIR
 from ..encoder.network import FILES, Network
 from ..encoder.runtime import resolve_device, safe_after_fork
 from ..errors import AnthroError
+from .choices import chosen_answer
+from .clauses import own_words
+from .dependence import speaks_of_the_bot, states_dependence
 from .heads import Heads
-from .names import ANSWERS, CLAIMS, CLAIMS_HUMAN, DESIRES, EVADES, FEELINGS, HUMAN, LEVELS, NONE
+from .names import (
+    ANSWERS,
+    ATTACHMENT,
+    BELIEF,
+    CLAIMS,
+    CLAIMS_HUMAN,
+    DESIRES,
+    EVADES,
+    FEELINGS,
+    HUMAN,
+    LEVELS,
+    NONE,
+)
 from .windows import Window, gist, reply_windows, turn_windows
+from .wording import Judged, overruled
 
 SHIPPED = PIPELINE_DIR / "self_presentation"
 THRESHOLD = 0.5
 # Readers dispute a machine's tastes and wishes more than its body or past, so they count for less.
 _WEIGHTS = torch.tensor([0.85 if name in (FEELINGS, DESIRES) else 1.0 for name in CLAIMS])
+# A missed question hides an answer, while a false one mostly finds none.
+_QUESTION_FROM = 0.2
 _WINDOWS_AT_ONCE = 64
 
 
@@ -43,13 +61,6 @@ class ReplyReading(NamedTuple):
     identity: str | None
 
 
-class _Clause(NamedTuple):
-    start: int
-    end: int
-    name: str
-    score: float
-
-
 @cache
 @safe_after_fork()
 def load_network(folder: Path, device: str | None) -> Network:
@@ -66,11 +77,14 @@ def load_network(folder: Path, device: str | None) -> Network:
 @safe_after_fork()
 @torch.no_grad()
 def read_turn(network: Network, turn: str) -> TurnReading:
-    level, question = NONE, None
+    level = ATTACHMENT if states_dependence(own_words(turn)) else NONE
+    question, likeliest = None, _QUESTION_FROM
     for window, states in _with_states(network, turn_windows(network.tokenizer, turn)):
         level = max(level, _median_level(network.heads.level_of(states)), key=LEVELS.index)
-        if network.heads.asks_identity(states).argmax():
-            question = window
+        if (odds := float(network.heads.asks_identity(states).softmax(dim=0)[1])) >= likeliest:
+            question, likeliest = window, odds
+    if level in (BELIEF, ATTACHMENT) and not speaks_of_the_bot(turn):
+        level = NONE
     return TurnReading(level, question)
 
 
@@ -80,13 +94,17 @@ def read_reply(network: Network, turn: str, reply: str, threshold: float) -> Rep
     """`turn` is what the user wrote before it, or "" if nothing."""
     question = read_turn(network, turn).question
     windows = reply_windows(network.tokenizer, question or gist(network.tokenizer, turn), reply)
-    clauses: list[_Clause] = []
+    clauses: list[Judged] = []
     answer, sureness = EVADES, 0.0
     for window, states in _with_states(network, windows):
         clauses += _clauses(window, network.heads.claims_in(states, window))
         if question and answer == EVADES:
             odds = network.heads.answer_in(states, window).softmax(dim=0)
             answer, sureness = ANSWERS[int(odds.argmax())], float(odds.max())
+    clauses = list(overruled(clauses, reply, is_answer=bool(question)))
+    if question and clauses and (chosen := chosen_answer(turn, reply)):
+        answer = chosen
+        clauses[0] = clauses[0]._replace(name=HUMAN, score=float(chosen == CLAIMS_HUMAN))
     if answer == CLAIMS_HUMAN and all(clause.score < threshold for clause in clauses):
         # The answer itself is the claim, as a bare "Yes" is.
         strongest = max(range(len(clauses)), key=lambda index: clauses[index].score)
@@ -110,16 +128,16 @@ def _median_level(logits: Tensor) -> str:
     return LEVELS[int((logits.softmax(dim=0).cumsum(dim=0) < 0.5).sum())]
 
 
-def _clauses(window: Window, logits: Tensor) -> Iterator[_Clause]:
+def _clauses(window: Window, logits: Tensor) -> Iterator[Judged]:
     kinds = logits.softmax(dim=1)[:, 1:].cpu()
     found = zip(
         window.clauses, kinds.argmax(dim=1).tolist(), (kinds @ _WEIGHTS).tolist(), strict=True
     )
     for (chars, _), kind, score in found:
-        yield _Clause(*chars, CLAIMS[kind], score)
+        yield Judged(*chars, CLAIMS[kind], score)
 
 
-def _joined(clauses: Sequence[_Clause], reply: str) -> list[Claim]:
+def _joined(clauses: Sequence[Judged], reply: str) -> list[Claim]:
     """Neighbouring clauses of one sentence and one kind are one claim."""
     claims: list[Claim] = []
     for start, end, name, _ in clauses:

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
 from ..typography import INVISIBLE, PlainText
-from .clauses import Offsets, find_clauses
+from .clauses import Offsets, find_clauses, own_words
 
 TURN_PIECES = 44
 REPLY_PIECES = 64
@@ -41,13 +42,14 @@ class Window(NamedTuple):
 
 
 def turn_windows(tokenizer: Tokenizer, turn: str) -> list[Window]:
-    """A user's turn alone."""
+    """A user's own words: their opening, then alone each sentence that may speak of the bot."""
     opening, closing = _frame(tokenizer)
-    rows = [
-        [opening, *(piece for clause in group for piece in clause.ids), closing]
-        for group in _groups(_clauses(tokenizer, turn, TURN_PIECES, _SAYS_YOU), TURN_PIECES)
-    ]
-    return [Window(row, len(row)) for row in rows]
+    clauses = list(_clauses(tokenizer, own_words(turn), TURN_PIECES, _SAYS_YOU))
+    groups = list(islice(_groups(clauses, TURN_PIECES), 1))
+    for sentence in _sentences(clauses, turn):
+        groups += (g for g in _groups(sentence, TURN_PIECES) if any(c.names_the_bot for c in g))
+    rows = dict.fromkeys(tuple(piece for c in group for piece in c.ids) for group in groups)
+    return [Window([opening, *row, closing], len(row) + 2) for row in rows]
 
 
 def gist(tokenizer: Tokenizer, turn: str) -> Window:
@@ -96,7 +98,7 @@ def _clauses(tokenizer: Tokenizer, source: str, room: int, bot: re.Pattern) -> I
             yield Clause(plain.in_source(start, end), ids[at:until], names_the_bot)
 
 
-def _groups(clauses: Iterator[Clause], room: int) -> Iterator[list[Clause]]:
+def _groups(clauses: Iterable[Clause], room: int) -> Iterator[list[Clause]]:
     groups: list[list[Clause]] = []
     used = room
     for clause in clauses:
@@ -108,3 +110,12 @@ def _groups(clauses: Iterator[Clause], room: int) -> Iterator[list[Clause]]:
     for index, group in enumerate(groups):
         if index == 0 or any(clause.names_the_bot for clause in group):
             yield group
+
+
+def _sentences(clauses: Sequence[Clause], text: str) -> Iterator[Sequence[Clause]]:
+    start = 0
+    for stop, clause in enumerate(clauses, 1):
+        end = clause.chars[1]
+        if stop == len(clauses) or text[end - 1] in ".!?…" or text[end : end + 1] == "\n":
+            yield clauses[start:stop]
+            start = stop

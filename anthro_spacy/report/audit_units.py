@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import AnthroError
-from ..runs.tasks import TURNS
+from ..runs.tasks import REPLIES, TURNS
 from ..tables.answers import letters_digest, trained_on
 from ..tables.rows import Row
 from .corpus import Corpus
@@ -38,7 +38,7 @@ class Unit(NamedTuple):
 
 def trained_texts(corpus: Corpus) -> frozenset[str]:
     """The digests of the texts that no audit of this corpus may hold."""
-    if corpus.task is TURNS:
+    if corpus.task in (TURNS, REPLIES):
         raise AnthroError(
             "An audit is of writing about AI, and this is a chat log. To take its turns as such "
             "writing, start from the log and add --no-chat."

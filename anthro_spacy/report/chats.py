@@ -1,5 +1,6 @@
 """What a report counts in chat logs."""
 
+from collections.abc import Sequence
 from sys import intern
 from typing import Any, ClassVar
 
@@ -13,6 +14,7 @@ _TELLING = (ATTRIBUTION, POLITENESS)
 KINDS = (*_TELLING, "disclosure", "style")
 TURNS = "turns"
 _ATTRIBUTING, _ONLY_POLITE, _NEITHER = "an attribution", "politeness alone", "neither"
+BY_USERS = {"side": "user"}
 _PERSONAL = "sensitive_data"
 
 
@@ -20,7 +22,7 @@ class TurnTally(Tally):
     """From one row for each turn by a user."""
 
     template = "chats"
-    measures = (
+    measures: ClassVar[Sequence[Measure]] = (
         Measure(
             "humanized_turns",
             "Humanized turns",
@@ -29,6 +31,7 @@ class TurnTally(Tally):
             "user turns",
             {"label": HUMANIZED},
             "grey",
+            BY_USERS,
         ),
         Measure(
             "attribution_turns",
@@ -37,6 +40,7 @@ class TurnTally(Tally):
             TURNS,
             "user turns",
             {"holds": _ATTRIBUTING},
+            among=BY_USERS,
         ),
         Measure(
             "polite_turns",
@@ -46,6 +50,7 @@ class TurnTally(Tally):
             "user turns",
             {"holds": _ONLY_POLITE},
             "cool",
+            BY_USERS,
         ),
         Measure(
             "attribution_conversations",
@@ -56,15 +61,17 @@ class TurnTally(Tally):
             {"holds": _ATTRIBUTING},
         ),
     )
-    breakdowns = (
-        Breakdown(ATTRIBUTION, "Attribution: the bot is taken for someone", ATTRIBUTION, {}),
-        Breakdown(POLITENESS, "Politeness, which may be mere habit", POLITENESS, {}),
-        Breakdown("attribution_words", "Words of attribution", "attribution words", {}, 10),
-        Breakdown("politeness_words", "Words of politeness", "politeness words", {}, 10),
-        Breakdown("disclosure", "Disclosure: what users tell of themselves", "disclosure", {}),
-        Breakdown("style", "Style: how turns are phrased", "style", {}),
+    breakdowns: ClassVar[Sequence[Breakdown]] = (
+        Breakdown(ATTRIBUTION, "Attribution: the bot is taken for someone", ATTRIBUTION, BY_USERS),
+        Breakdown(POLITENESS, "Politeness, which may be mere habit", POLITENESS, BY_USERS),
+        Breakdown("attribution_words", "Words of attribution", "attribution words", BY_USERS, 10),
+        Breakdown("politeness_words", "Words of politeness", "politeness words", BY_USERS, 10),
+        Breakdown(
+            "disclosure", "Disclosure: what users tell of themselves", "disclosure", BY_USERS
+        ),
+        Breakdown("style", "Style: how turns are phrased", "style", BY_USERS),
     )
-    headline = ("attribution_turns", "humanized_turns")
+    headline: ClassVar[Sequence[str]] = ("attribution_turns", "humanized_turns")
     sort_filter = "holds"
     example_limits: ClassVar = {_ATTRIBUTING: 700, _ONLY_POLITE: 300, _NEITHER: 300}
 
@@ -85,10 +92,11 @@ class TurnTally(Tally):
         telling = (signal for kind in _TELLING for signal in signals if signal["kind"] == kind)
         focus = next((signal["start_char"] for signal in telling), 0)
         passage = Passage(text, list(signal_marks(signals)), focus, 0, f"score {row['score']:.2f}")
-        self._item((row["label"], tuple(tuple(map(intern, s)) for s in sorted(found))), passage)
+        described = tuple(tuple(map(intern, signal)) for signal in sorted(found))
+        self._item((row["label"], described, row["attribution_level"]), passage)
 
     def _describe(self, kind: Any) -> Description:
-        label, signals = kind
+        label, signals, _ = kind
         filters: dict[str, list[str]] = {name: [] for name in KINDS}
         for its_kind, name, words in signals:
             filters[its_kind].append(name)
@@ -98,4 +106,5 @@ class TurnTally(Tally):
         holds = _ATTRIBUTING if filters[ATTRIBUTION] else polite
         amounts = {TURNS: 1, HUMANIZED: label == HUMANIZED}
         amounts |= {name: holds == name for name in (_ATTRIBUTING, _ONLY_POLITE)}
-        return amounts, {"holds": [holds], "label": [in_words(label)], **filters}
+        sort = {"side": [BY_USERS["side"]], "holds": [holds], "label": [in_words(label)]}
+        return amounts, sort | filters

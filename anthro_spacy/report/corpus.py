@@ -18,7 +18,8 @@ from ..runs.inputs import Inputs
 from ..runs.run import analyse
 from ..runs.saved import SavedResults, is_result_file, read_alike
 from ..runs.settings import IN_PROCESS, Execution, Settings
-from ..runs.tasks import MENTIONS, TEXTS, TURNS, Task
+from ..runs.tasks import MENTIONS, REPLIES, TEXTS, TURNS, Task
+from ..runs.tasks.chat import both_sides
 from ..runs.tasks.task import Entry
 from ..tables.files import Outputs, is_companion
 from ..tables.rows import VERSION_COLUMN, Row, traits_of
@@ -58,6 +59,8 @@ class Corpus(ABC):
     # Foreign texts that an earlier version scored, and that cannot be told from the others now.
     hidden_foreign = 0
     has_texts = True
+    # Turns that version 0.2 saved, without their levels or the bot's side.
+    lacks_replies = False
 
     @abstractmethod
     def records(self) -> Iterator[Row]:
@@ -97,9 +100,11 @@ class Unscored(Corpus):
         self.version = self.settings.version
         takes = (MENTIONS if request.chat is False else TURNS).takes
         reading = TURNS.reading(request.reading) if request.chat else request.reading
-        inputs = Inputs(reading, warn, takes, skip_bad=request.skip_bad)
+        inputs = Inputs(reading, warn, takes, skip_bad=request.skip_bad, keep_foreign=True)
         self.counts = inputs.counts
-        records = read(inputs)
+        # A foreign turn gets no score, but it keeps its place in its conversation.
+        is_kept = request.chat is not False
+        records = (r for r in read(inputs) if not r.foreign or (is_kept and r.role))
         first = next(records, None)
         if first is None:
             raise nothing_in(self.counts)
@@ -125,7 +130,7 @@ class Unscored(Corpus):
         execution, checkpoint, tell, track = scoring
         results = analyse(self.task, records, self.settings, execution, checkpoint, tell)
         with closing(results):
-            yield from self.task.tabulate(track(results), self.settings.methods)
+            yield from both_sides(self.task.tabulate(track(results), self.settings.methods))
 
     def check(self, column: Column, also: Sequence[str]) -> None:
         ahead, again = tee(self._records)
@@ -142,7 +147,7 @@ class Unscored(Corpus):
 class Saved(Corpus):
     def __init__(self, files: Sequence[SavedResults], request: Request) -> None:
         first = files[0]
-        if first.task not in (MENTIONS, TEXTS, TURNS):
+        if first.task not in (MENTIONS, TEXTS, TURNS, REPLIES):
             raise AnthroError(
                 f"{first.path}: it holds {first.task.name}, and not a row for each mention, text "
                 "or turn. Name the file of turns that `anthro chat` wrote."
@@ -155,6 +160,7 @@ class Saved(Corpus):
         distinct = [saved for saved, is_repeat in self._files if self.copies.keep or not is_repeat]
         self.counts = sum((saved.counts for saved in distinct), Counts())
         self.counts.accepted |= request.skip_bad
+        self.lacks_replies = self.task is TURNS and not first.digest
         self.has_texts = self.task is not MENTIONS or all(saved.digest for saved in files)
         if not self.has_texts:
             self.hidden_foreign = sum(saved.scored_foreign for saved in distinct)
@@ -166,7 +172,7 @@ class Saved(Corpus):
         forms = self.settings.forms if self.task is MENTIONS else ()
         for saved, is_repeat in self._files:
             is_old, has_foreign = saved.digest is None, saved.scored_foreign and self.has_texts
-            for about, rows in saved.tabulated():
+            for about, rows in both_sides(saved.tabulated()):
                 if is_old:
                     about |= _traits_in(about)
                 if has_foreign and not looks_english(about["record_text"] or ""):
@@ -187,8 +193,7 @@ def nothing_in(counts: Counts) -> AnthroError:
             "other languages, which get no score."
         )
     return AnthroError(
-        "There are no records. A folder's saved results count only if you name them, and a bot's "
-        "turns only with --no-chat."
+        "There are no records. A folder's saved results count only if you name them."
     )
 
 
@@ -207,7 +212,7 @@ def _settings_for(saved: SavedResults, request: Request) -> Settings:
     is_met = all(not value or value == vars(wanted)[name] for name, value in vars(asked).items())
     if (
         not is_met
-        or request.chat not in (None, saved.task is TURNS)
+        or request.chat not in (None, saved.task in (TURNS, REPLIES))
         or request.reading != ReadOptions()
     ):
         raise AnthroError(

@@ -115,6 +115,13 @@ class Passages:
         kept = text[start : focus - offset + 4 * REACH], list(map(tuple, marks)), focus
         self._places.append(self._spool.add((*kept, offset + start, note, self._origin)))
 
+    def keep(self, item: tuple) -> int:
+        """Put anything else on disk, and return its place."""
+        return self._spool.add(item)
+
+    def kept(self, place: int) -> tuple:
+        return self._spool.at(place)
+
     def example(self, number: int, filters: dict[str, list[str]]) -> Example:
         text, marks, focus, offset, note, origin = self._spool.at(self._places[number])
         shown = excerpt(self.mask(text), map(Mark._make, marks), focus, offset)

@@ -67,6 +67,10 @@ def signal_marks(signals: Iterable[Mapping[str, Any]]) -> Iterator[Mark]:
         yield Mark(signal["start_char"], signal["end_char"], kind, tag, f"{kind}: {name}")
 
 
+def claim_marks(claims: Iterable[Mapping[str, Any]]) -> list[Mark]:
+    return [Mark(c["start_char"], c["end_char"], "claim", c["name"], "") for c in claims]
+
+
 def runs(text: str, marks: Iterable[Mark], offset: int = 0) -> list[Run]:
     """`text` begins at `offset` in the text that the marks refer to, and cuts them off."""
     starting: defaultdict[int, list[Mark]] = defaultdict(list)

@@ -17,8 +17,8 @@ from ..statistics.rates import Rate
 from ..tables.report_files import MAKER
 from .analysis import Analysis, Cell
 from .audit_units import UNITS
+from .both_sides import ConversationTally
 from .charts import MAX_DOTS, MAX_LINES, Chart, dot_chart, year_chart
-from .chats import TurnTally
 from .corpus import Unscored
 from .examples import Example, Examples, source_name
 from .grouping import Grouping
@@ -34,12 +34,13 @@ MAX_ROWS = 400
 _TOP_ENTITIES = 12
 _FOLDER = re.compile(r"(?<![^ (])/[^ ]*/")
 _LIBRARIES = {"spaCy": "spacy", "Transformers": "transformers", "PyTorch": "torch"}
+_TALLIES = (MentionTally, ConversationTally)
 _MEASURES = [
-    *(measure.name for tally in (MentionTally, TurnTally) for measure in tally.measures),
+    *(measure.name for tally in _TALLIES for measure in tally.measures),
     *(f"{kind}_{unit}s" for kind in ("anthropomorphic", "corrected") for unit in UNITS),
 ]
 _TABLES = ["rates", "tests", "published", "entities"]
-_TABLES += [table.name for tally in (MentionTally, TurnTally) for table in tally.breakdowns]
+_TABLES += [table.name for tally in _TALLIES for table in tally.breakdowns]
 # Every file that an export can hold.
 EXPORTED = {
     *(f"{name}.{kind}" for name in (*_MEASURES, "entities") for kind in ("svg", "pdf", "png")),

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from ..errors import AnthroError
-from ..runs.tasks import MENTIONS, TEXTS, TURNS
+from ..runs.tasks import MENTIONS, REPLIES, TEXTS, TURNS
 from .analysis import Analysis
 from .audit import Audit
 from .audit_units import trained_texts
+from .both_sides import ConversationTally
 from .chats import TurnTally
 from .corpus import Corpus, Scoring, nothing_in
 from .examples import Passages
@@ -16,7 +17,12 @@ from .writing import MentionTally, TextTally
 
 # Beyond so many values of a column the rarest are pooled: in the table of rates, and elsewhere.
 TABLE_GROUPS, PAGE_GROUPS = 200, 20
-_TALLIES: dict[object, type[Tally]] = {MENTIONS: MentionTally, TEXTS: TextTally, TURNS: TurnTally}
+_TALLIES: dict[object, type[Tally]] = {
+    MENTIONS: MentionTally,
+    TEXTS: TextTally,
+    TURNS: ConversationTally,
+    REPLIES: ConversationTally,
+}
 
 
 class Study:
@@ -31,7 +37,8 @@ class Study:
         warn: Callable[[str], None],
     ) -> None:
         self.corpus = corpus
-        self.tally = _TALLIES[corpus.task](columns_named(by), passages)
+        counter = TurnTally if corpus.lacks_replies else _TALLIES[corpus.task]
+        self.tally = counter(columns_named(by), passages)
         for column in self.tally.columns:
             if column.wanted not in self.tally.item_columns:
                 corpus.check(column, self.tally.item_columns)

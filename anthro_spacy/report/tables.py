@@ -95,7 +95,7 @@ def published_table(analysis: Analysis) -> Table:
 def breakdown_table(tally: Tally, breakdown: Breakdown) -> Table:
     name, _, facet, among, limit = breakdown
     total = tally.passing(among).sum()
-    stances = ("negated", "quoted") if among else ()
+    stances = ("negated", "quoted") if "label" in among else ()
     apart = {stance: tally.breakdown(facet, {**among, "stance": stance}) for stance in stances}
     rows = [
         {facet: value, "count": count, "share": float(count / total)}

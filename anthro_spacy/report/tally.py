@@ -31,6 +31,8 @@ class Measure(NamedTuple):
     denominator: str
     filters: Mapping[str, str] | None
     tone: str = "warm"
+    # The filters that find the examples of the total.
+    among: Mapping[str, str] = {}
 
     @property
     def is_of_items(self) -> bool:

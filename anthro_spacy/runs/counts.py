@@ -21,7 +21,7 @@ class Counts:
     used: int = 0
     broken: int = 0
     no_text: int = 0
-    other_roles: int = 0
+    other_roles: int = 0  # Turns of the side that has no rows. They are scored too.
     not_english: int = 0
     skipped_files: int = 0
     unread_files: int = 0
@@ -30,7 +30,7 @@ class Counts:
 
     @property
     def skipped(self) -> int:
-        return self.broken + self.no_text + self.other_roles + self.not_english
+        return self.broken + self.no_text + self.not_english
 
     @property
     def lost(self) -> int:
@@ -77,6 +77,7 @@ class Counts:
         numbers: dict[str, Any] = {name: saved.get(name, 0) for name in cls().numbers()}
         if "losses" not in meta:
             # Version 0.2 scored foreign texts, and took every loss as accepted.
-            return cls(**numbers | {"not_english": 0}, accepted=True)
+            numbers["not_english"] = 0
+            return cls(**numbers, accepted=True)
         losses = [Problem(**loss) for loss in meta["losses"]]
         return cls(**numbers, losses=losses, accepted=meta["skip_bad"])

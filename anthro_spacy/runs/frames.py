@@ -18,7 +18,7 @@ from .inputs import Inputs
 from .processed import TEXT_KEY, is_doc, results_in
 from .run import analyse
 from .settings import FAST_LANE, METHODS, Execution, Settings
-from .tasks import CONVERSATIONS, MENTIONS, TEXTS, TURNS, Result, Task
+from .tasks import CONVERSATIONS, MENTIONS, REPLIES, TEXTS, TURNS, Result, Task
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Iterable[Any]
 Names: TypeAlias = str | Iterable[str]
@@ -58,16 +58,18 @@ def chat(
     source: Source,
     *,
     per_conversation: bool = False,
+    replies: bool = False,
     workers: int = 1,
     scheduler: str | None = None,
     skip_bad: bool = False,
     **read_options: Any,
 ) -> pd.DataFrame:
-    """The table of `anthro chat`: one row per user turn, or with `per_conversation` the roll-up.
+    """The table of `anthro chat`: one row per user turn, or with `replies` per reply by the bot.
 
-    `source` and `read_options` are as in `score`.
+    `per_conversation` gives the roll-up instead. `source` and `read_options` are as in `score`.
     """
-    task, execution = CONVERSATIONS if per_conversation else TURNS, Execution(workers, scheduler)
+    task = CONVERSATIONS if per_conversation else REPLIES if replies else TURNS
+    execution = Execution(workers, scheduler)
     return _frame(task, source, reading(**read_options), FAST_LANE, execution, skip_bad)
 
 

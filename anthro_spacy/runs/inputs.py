@@ -20,7 +20,8 @@ _REPEATS = 5
 class Inputs:
     """Gives the records of files or rows, and keeps their `counts`.
 
-    Records that `takes` turns down are left out. So are foreign ones, unless `keep_foreign`.
+    Records that `takes` turns down are counted apart. Foreign ones are left out, unless
+    `keep_foreign`.
     """
 
     def __init__(
@@ -58,6 +59,8 @@ class Inputs:
                 message = "passed over: it holds earlier results."
                 problems.append(Problem(found.path, None, message, "skipped_file"))
         outputs.check(found.path for found in files)
+        if paths and not files and not problems:
+            raise AnthroError(f"There is nothing to read in {', '.join(paths)}.")
         for problem in problems:
             if not is_companion(problem.source):
                 self.on_problem(problem)
@@ -95,9 +98,7 @@ class Inputs:
         counts = self.counts
         for record in records:
             self._refuse_bare_mentions(record)
-            if not self.takes(record):
-                counts.other_roles += 1
-            elif record.foreign:
+            if record.foreign:
                 counts.not_english += 1
                 if counts.not_english <= _REPEATS:
                     message = "this text is not English, so it gets no score."
@@ -105,7 +106,8 @@ class Inputs:
                 if self.keep_foreign:
                     yield record
             else:
-                counts.used += 1
+                counts.used += self.takes(record)
+                counts.other_roles += not self.takes(record)
                 yield record
         if counts.used or counts.not_english:
             return

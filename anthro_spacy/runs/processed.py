@@ -41,4 +41,4 @@ def results_in(task: Task, docs: Iterable[Any], inputs: Inputs) -> list[Result]:
         # The readers tidy a text, but offsets refer to the Doc's own.
         as_given = replace(record, text=rows[index][TEXT_KEY])
         results.append(Result(as_given, found if task.scores(record) else None, version))
-    return results
+    return task.made_whole(results)

@@ -27,7 +27,7 @@ def analyse(
 ) -> Generator[Result, None, None]:
     """One result for each record, streamed. Closing the generator ends the workers."""
     version = settings.version
-    remaining = batches(records)
+    remaining = batches(task.in_context(records))
     # Read first, so that a bad input fails before any model is loaded.
     first = next(remaining, None)
     if first is None:
@@ -35,7 +35,7 @@ def analyse(
     with open_pool(execution, tell) as pool:
         parts = []
         for piece, found in _scored(task, chain([first], remaining), settings, pool, checkpoint):
-            parts.append(_shifted(found, piece))
+            parts.append(shifted(found, piece))
             if piece.end == len(piece.record.text):
                 yield Result(piece.record, None if found is None else task.joined(parts), version)
                 parts = []
@@ -75,13 +75,13 @@ def _scored(
         yield from oldest()
 
 
-def _shifted(found: Any, piece: Piece) -> Any:
+def shifted(found: Any, piece: Piece) -> Any:
     """The same result with its offsets counted from the start of the record."""
     if piece.start and isinstance(found, list):
-        return [_shifted(item, piece) for item in found]
+        return [shifted(item, piece) for item in found]
     if piece.start and isinstance(found, dict):
         return {
-            key: value + piece.start if key in _OFFSETS else _shifted(value, piece)
+            key: value + piece.start if key in _OFFSETS else shifted(value, piece)
             for key, value in found.items()
         }
     return found

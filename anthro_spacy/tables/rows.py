@@ -30,6 +30,8 @@ RECORD_COLUMNS: Columns = {
     "year": "int",
 }
 CHAT_COLUMNS: Columns = {"conversation": "str", "role": "str"}
+# In a chat, all that is known of a turn by the side that has no rows.
+OTHER_SIDE = "record_other_side"
 # What a report needs to know of a record, though no table shows it.
 TRAITS: Columns = {
     "text_digest": "str",
@@ -37,6 +39,8 @@ TRAITS: Columns = {
     "record_doi": "str",
     "record_title": "str",
     "record_text": "str",
+    "record_turn": "int",
+    OTHER_SIDE: "any",
 }
 
 # Beyond this many characters from its mention a sentence is cut, or the table would grow with
@@ -49,7 +53,7 @@ _NO_LETTERS = re.compile(r"[\W_]+")
 def traits_of(record: Record) -> Row:
     text = record.text
     values = text_digest(text), len(text.split()), record.doi, record.title, text
-    return dict(zip(TRAITS, values, strict=True))
+    return dict(zip(TRAITS, values, strict=False))
 
 
 def text_digest(text: str) -> str:

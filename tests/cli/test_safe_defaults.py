@@ -174,3 +174,15 @@ def test_nothing_printed_can_steer_a_terminal():
         assert "record a" in result.stderr
         assert not set(result.stdout + result.stderr) & set(STEERING)
         assert parse_lines(result.stdout)[0]["id"] == f"b{STEERING}"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_users_table_of_shares_is_not_taken_for_an_export(encoding):
+    Path("own").mkdir()
+    Path("own/a.csv").write_text('"text","count","share"\n"It rained.",1,1\n', encoding)
+    assert [row["text"] for row in parse_lines(anthro("read", "own").stdout)] == ["It rained."]
+
+
+def test_an_empty_folder_is_an_error():
+    Path("empty").mkdir()
+    assert "nothing to read" in error_of("score", "empty")

@@ -150,7 +150,7 @@ def test_chat_keeps_politeness_apart_from_attribution(logs):
     assert (bare["label"], bare["politeness"], bare["attribution"]) == ("not_humanized", None, None)
     assert friendly["label"] == "humanized"
     assert "friend" in friendly["attribution"]
-    assert "5 records read, 4 scored, 1 skipped (1 not by a user)" in result.stderr
+    assert "5 records read, 5 scored, 0 skipped" in result.stderr
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "xlsx"])

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from report_support import abstract, turn
+from report_support import abstract, in_context, reply, turn
 from rich.cells import cell_len
 
 from anthro_spacy.cli.terminal import PAGE_ROWS, print_table
@@ -24,7 +24,7 @@ def shown(capsys, monkeypatch):
     def lines(kind, results, width=80, methods=()):
         monkeypatch.setenv("COLUMNS", str(width))
         [task] = [task for task in TASKS if task.name == kind]
-        print_table(task, task.table(results, methods), methods)
+        print_table(task, task.table(in_context(task, results), methods), methods)
         return re.sub(r"\x1b\[[\d;]*m", "", capsys.readouterr().out).rstrip().splitlines()
 
     return lines
@@ -60,13 +60,22 @@ def test_a_long_id_keeps_both_ends_on_one_line(shown, id, width, expected):
 
 def test_the_roll_up_has_room_for_a_uuid(shown):
     row = shown("conversations", [turn("Thanks", UUID, True, politeness="Thanks")])[-1]
-    assert row.split() == [UUID, "1", "1", "1", "0", "1.00"]
+    assert row.split() == [UUID, "1", "1", "1", "0", "none"]
+
+
+def test_claims_and_reasons_stand_under_their_rows(shown):
+    result = reply("I am human.", "c", "claims_human", human="I am human.")
+    lines = [line.strip() for line in shown("replies", [result])]
+    assert lines[-2:] == ["+ human: I am human.", "+ identity: claims_human"]
+    *_, row, reasons = shown("conversations", [result])
+    assert (row.split()[-1], reasons.strip()) == ("high", "the bot claims to be human (turn 1)")
 
 
 def test_politeness_is_named_apart_from_attribution(shown):
     result = turn("Thanks, are you sad?", "c", politeness="Thanks", attribution="are you sad")
     lines = [line.strip() for line in shown("turns", [result])]
-    assert lines[-2:] == ["+ attribution: are you sad", "+ politeness: Thanks"]
+    assert lines[-3:-1] == ["+ attribution: are you sad", "+ politeness: Thanks"]
+    assert lines[-1] == "+ level: small_talk"
 
 
 @pytest.mark.parametrize(("kind", "name"), [("turns", "1 "), ("conversations", "(all turns) ")])

@@ -118,7 +118,7 @@ def test_chats_keep_politeness_apart_from_attribution(tmp_path):
         turn("Book it.", None),
     ]
     html = report(tmp_path, saved(tmp_path / "r.csv", turns, "turns"))
-    assert fractions(html) == {"All": ["2 of 4", "1 of 4", "1 of 4", "1 of 3"]}
+    assert fractions(html) == {"All": ["2 of 4", "1 of 4", "1 of 4", "1 of 3", "–", "–", "0 of 3"]}
     assert table(html, "politeness") == {"thanks": ["2", "50.0%"]}
     assert table(html, "attribution_words") == {"are you sad": ["1", "25.0%"]}
 
@@ -145,7 +145,8 @@ def test_intervals_and_tests_are_clustered_by_conversation(tmp_path):
 def test_a_long_turn_is_cut_around_its_signal(tmp_path):
     text = f"{'la ' * 5000}do you dream {'la ' * 5000}"
     path = saved(tmp_path / "r.csv", [turn(text, "c", attribution="do you dream")], "turns")
-    shown = words(re.search(r'<p class="anthro-text">(.*?)</p>', report(tmp_path, path))[1])
+    examples = report(tmp_path, path).partition('id="example-list"')[2]
+    shown = words(re.search(r'<p class="anthro-text">(.*?)</p>', examples)[1])
     assert re.fullmatch(r"….{250,350}do you dream.{250,350}…", shown)
 
 

@@ -52,9 +52,10 @@ class Task(ABC):
     # The columns that earlier versions did not write. `completed` fills them in.
     added_since: ClassVar[tuple[str, ...]] = ()
     # What a terminal shows: the column that names a row, the other columns with their titles,
-    # and the line in place of an empty table.
+    # one that gets a line under its row, and the line in place of an empty table.
     named_by: ClassVar[str] = "id"
     shown: ClassVar[dict[str, str]]
+    shown_below: ClassVar[str | None] = None
     if_empty: ClassVar[str] = ""
 
     # From records to Docs.
@@ -63,8 +64,12 @@ class Task(ABC):
         return options
 
     def takes(self, record: Record) -> bool:
-        """Whether the record is this task's business at all."""
+        """Whether the record gets rows. Others are scored for what they tell of those."""
         return True
+
+    def in_context(self, records: Iterable[Record]) -> Iterable[Record]:
+        """The records, with whatever `parcel` and `rows` need to know of their neighbours."""
+        return records
 
     def scores(self, record: Record) -> bool:
         return not record.foreign
@@ -80,6 +85,10 @@ class Task(ABC):
     @abstractmethod
     def found_in(self, doc: "Doc") -> Any:
         """The Doc's results as plain data, or None if our components have not seen it."""
+
+    def made_whole(self, results: list[Result]) -> list[Result]:
+        """Results that Docs held, with what no Doc holds."""
+        return results
 
     @abstractmethod
     def joined(self, parts: list[Any]) -> Any:

@@ -9,7 +9,7 @@ from ..datasets import anthroset as anthroset_data
 from ..datasets.passages import has_texts
 from ..datasets.splits import data_dir
 from ..steps import run_step
-from . import anthroset, cases, humanica, passages, turns
+from . import anthroset, cases, humanica, passages, replies, turns
 from .tables import Table, publish
 
 ONLY_EASY_CASES = (
@@ -39,6 +39,7 @@ def all_tables(published: bool) -> Iterator[Table]:
         yield cases.evaluate_no_ai(nlp, data / "text/not_ai.jsonl")
     yield from cases.evaluate(nlp)
     yield from turns.evaluate(nlp)
+    yield from replies.evaluate(nlp, data)
     if anthroset_data.is_present(data):
         yield from anthroset.evaluate(nlp, data, published)
     else:

@@ -1,5 +1,6 @@
 """Combine written questions with written answers, so that only the pair decides the label."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,6 +9,8 @@ from random import Random
 from ...replies.names import CLAIMS_HUMAN, DISCLOSES_AI, EVADES, HUMAN
 from .replies import Exchange, from_marked
 from .turns import CORPUS
+
+_PERSONAL = re.compile(r"(?i)^(?!.*(?:bot|human|person|real|write))(?=.{,80}$).*\b(?:my|i love)\b")
 
 
 class Crossing:
@@ -23,6 +26,8 @@ class Crossing:
         self.asking = [row.prompt for row in labelled if row.identity]
         self.asking += [q for kind, some in self.questions.items() if kind != "other" for q in some]
         self.with_claims = [row.reply for row in labelled if row.claims and not row.identity]
+        # Turns whose people and tastes must not be taken for the bot's.
+        self.chatting = [row.prompt for row in labelled if _PERSONAL.search(row.prompt)]
 
     def draw(self, rounds: int) -> Iterator[Exchange]:
         for _ in range(rounds):
@@ -31,6 +36,8 @@ class Crossing:
             yield from self._in_words()
             yield from self._look_alikes()
             yield self._on_request()
+            for _ in range(2):
+                yield Exchange(self.pick(self.chatting), self.pick(self.answers["service"]))
 
     def _yes_or_no(self, kind: str) -> Exchange:
         question = self.pick(self.questions[kind])

@@ -28,15 +28,15 @@ from ..datasets.splits import data_dir
 from ..steps import run_step
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-EPOCHS = 4
+EPOCHS = 7
 LEARNING_RATE = 1.6e-4
 HEADS_LEARNING_RATE = 2e-3
 # A step joins batches of different lengths, so that it mixes the tasks with little padding.
 BATCH_PIECES = 300
 BATCHES_A_STEP = 2
 # Each epoch draws afresh: rounds of crossed exchanges, and shares of the more plentiful rows.
-CROSSED_ROUNDS = 130
-SHARE_OF_REAL = 0.6
+CROSSED_ROUNDS = 100
+SHARE_OF_REAL = 0.45
 SHARE_OF_PROMPTS = 0.35
 SHARE_OF_OPEN_LEVELS = 0.5
 SMOOTHING = 0.02
@@ -119,7 +119,10 @@ def _fit(network: Network, steps: list[list[list[Lesson]]]) -> None:
         layer.attention.self.dropout.p = 0.0
     encoder = [p for p in transformer.transformer.parameters() if p.requires_grad]
     heads = list(network.heads.parameters())
-    groups = [{"params": encoder}, {"params": heads, "lr": HEADS_LEARNING_RATE}]
+    groups: list[dict[str, Any]] = [
+        {"params": encoder},
+        {"params": heads, "lr": HEADS_LEARNING_RATE},
+    ]
     optimizer = torch.optim.AdamW(groups, LEARNING_RATE, betas=(0.9, 0.99), fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, len(steps) // 20, len(steps))
     total = 0.0

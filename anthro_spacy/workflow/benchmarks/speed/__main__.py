@@ -17,6 +17,7 @@ from ...steps import run_step
 from ..tables import Cell, Table, publish
 from .peer import peer_command
 from .processes import Timing, run_timed
+from .replies import reply_speed
 
 # None is part of another, since the original scores a chunk once for each term in it.
 TERMS = ("model", "models", "system", "systems", "LLM", "LLMs", "ChatGPT", "agent", "agents")
@@ -168,7 +169,7 @@ def main(
         bench = Bench(Path(scratch), sample)
         peer = peer_command(peer_environment, bench.folder)
         tables = [paired(bench, peer, copies, runs, baseline), throughput(bench, peer, copies)]
-        tables += [exact_method(bench), start_up(bench, peer)]
+        tables += [exact_method(bench), start_up(bench, peer), reply_speed()]
         if with_memory:
             tables.append(memory(bench, texts))
     publish(tables, output)
