@@ -31,6 +31,8 @@ def combine(
         span = tokens_at(doc, start, end) if end - start <= LONGEST_MENTION else None
         if span is None or not any(map(str.isalnum, span.text)):
             continue
+        if form != PRONOUN and all(token.pos_ == "ADJ" and token.is_lower for token in span):
+            continue
         if same := [ruled_at[token.i] for token in span if token.i in ruled_at]:
             if not any(mention.binds for mention in same):
                 kept[same[-1].span.start] = (

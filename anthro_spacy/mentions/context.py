@@ -21,6 +21,8 @@ WORDS_PER_POINT = 13
 MOST_FOR_LENGTH = 8.0
 # What a name gains everywhere in a text that once gives its version or its maker.
 VOUCHED = 8.0
+# The prior of "Claude" and "Siri".
+MOSTLY_AI = 1.0
 # The most that a term's own phrase can add to its score.
 MOST_FOR_PHRASE = 3.0
 # The prior of 'framework', where it describes a name that may be an AI's.
@@ -55,6 +57,13 @@ class Context:
     def is_vouched(self, hit: Hit) -> bool:
         """Whether the text somewhere gives this name a version or a maker."""
         return self._spelling(hit) in self._vouched
+
+    def is_settled(self, hit: Hit) -> bool:
+        """Whether a name is vouched for, or is mostly an AI's and has a certain term nearby."""
+        if self.is_vouched(hit):
+            return True
+        _, evidence = self._around(hit, REACH)
+        return (hit.group.prior or 0) >= MOSTLY_AI and any(topic == "term" for _, topic in evidence)
 
     def _around(self, hit: Hit, reach: int) -> tuple[set[str], set[tuple[str, str]]]:
         """The words within reach, and the evidence among them as (stem, topic)."""

@@ -76,7 +76,7 @@ class MentionFinder:
         """Users' terms and certain terms bind. Theirs and products' names are hidden too."""
         hits = [hit for hit in self._hits_in(span) if hit in self.terms]
         names = [hit for hit in hits if hit.group.kind == Kind.NAME and hit.group is not _DEFINED]
-        hidden = any(hit.group.is_certain or self.context.is_vouched(hit) for hit in names)
+        hidden = any(hit.group.is_certain or self.context.is_settled(hit) for hit in names)
         binds = hidden or any(hit.group.is_certain and hit.group.kind == Kind.NOUN for hit in hits)
         return Mention(span, self.entity(span), binds=binds, hidden=hidden)
 

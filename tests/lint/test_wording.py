@@ -54,6 +54,7 @@ def find(nlp):
 
 REWRITES = """
 The [[model]] {{believes}} that it is late. > The model predicts that it is late.
+The [[model]] {{believes}} that the review is fake. > The model predicts that the review is fake.
 The [[models]] {{thought}} the review was fake. > The models behaved as if the review was fake.
 The [[model]] {{thinks}} it will rain. > The model predicts it will rain.
 It shows what the [[model]] {{thinks}} you want. > It shows what the model predicts you want.
@@ -152,6 +153,8 @@ def test_each_suggestion_stands_for_the_same_words(find):
         "We built a {{reasoning}} benchmark for [[LLMs]].",
         "The [[model]] is {{confident}} that it is right.",
         "I like Alexa and give [[her]] orders.",
+        "I like Alexa and have [[her]] answer questions.",
+        "I like Alexa and [[she]]s developed a lisp.",
         "The best answer was [[hers]].",
     ],
 )
@@ -174,7 +177,8 @@ def test_a_quotation_or_a_denial_is_never_rewritten(find, flag):
 
 
 def test_the_cues_of_an_inconclusive_mention_are_reported_on_request_and_never_fixed(find):
-    marked = "The [[model]] {{believes}} that it is late."
+    marked = "The [[model]] {{believes}} that the review is fake."
+    assert not find("The [[model]] {{believes}} that it is alive.")[0].fix.automatic
     asked = LintConfig(include_unconfirmed=True)
     assert find(marked)[0].fix.automatic
     assert find(marked, "inconclusive") == find(marked, "not_anthropomorphic", asked) == []

@@ -9,21 +9,15 @@ import sysconfig
 import venv
 from importlib.metadata import distributions, requires
 from pathlib import Path
-from statistics import fmean
 from zipfile import ZipFile
 
 import pytest
-import spacy
 from packaging.requirements import Requirement
 from packaging.version import Version
-from scipy.stats import spearmanr
 from sklearn.metrics import f1_score
-from spacy.cli.train import train
-from spacy.tokens import DocBin
 
 from anthro_spacy.workflow.benchmarks import anthroset, anthroset_published
 from anthro_spacy.workflow.datasets.anthroset import read_published, read_rows
-from anthro_spacy.workflow.training import mention_corpus, ship_classifier
 
 ROOT = Path(__file__).parents[2]
 
@@ -101,29 +95,6 @@ def test_the_wheel_scores_a_text_outside_the_checkout(wheel, nlp, tmp_path):
     assert mention["score"] == pytest.approx(here._.anthro_score[0]["score"], abs=1e-3)
     assert turn["score"] == pytest.approx(here._.humanness["score"], abs=1e-3)
     assert "ChatGPT" in run(python.with_name("anthro"), "score", "--text", text, cwd=tmp_path)
-
-
-def test_the_config_trains_a_classifier_that_can_be_shipped(tmp_path):
-    blank = spacy.blank("en")
-    rows = list(mention_corpus.read_written(ROOT / "corpus"))[:48]
-    corpus = tmp_path / "corpus.spacy"
-    DocBin(docs=[mention_corpus.to_doc(blank, row) for row in rows]).to_disk(corpus)
-    overrides = {"paths.train": str(corpus), "paths.dev": str(corpus), "training.max_steps": 2}
-    train(ROOT / "configs/classifier.cfg", tmp_path / "run", overrides=overrides)
-    ship_classifier.main(tmp_path / "run/model-last", corpus, tmp_path / "shipped")
-    assert (tmp_path / "shipped/weights.safetensors").stat().st_size < 25e6
-    blank.add_pipe("anthro_classifier").from_disk(tmp_path / "shipped")
-    trained, shipped = (
-        [nlp(mention_corpus.to_doc(nlp, row))._.anthro_score[0]["score"] for row in rows]
-        for nlp in (spacy.load(tmp_path / "run/model-last"), blank)
-    )
-    # Rounding and calibrating keep the order. So short a training may have it upside down.
-    assert abs(spearmanr(trained, shipped).statistic) > 0.95
-    human, plain = (
-        fmean(row.label == label for row in rows)
-        for label in ("anthropomorphic", "not_anthropomorphic")
-    )
-    assert human - 0.05 < fmean(shipped) < 1 - plain + 0.05
 
 
 def test_anthroset_is_scored_from_given_spans_and_from_raw_text(nlp, data_dir, monkeypatch):

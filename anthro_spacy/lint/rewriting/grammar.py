@@ -194,6 +194,18 @@ def _clause(verb: Token, index: int) -> bool:
     return is_finite and is_under and subject.lower_ not in WORDS["formulas"] | {"something"}
 
 
+def _that_clause(verb: Token, index: int) -> bool:
+    """'The model believes {that the review is fake}': a main clause that reports one output."""
+    first = word_at(verb, index)
+    if first is None or (first.lower_, first.dep_) != ("that", "mark") or verb.dep_ != "ROOT":
+        return False
+    is_plain = not any(word.dep_ in ("aux", "advmod", "neg") for word in verb.lefts)
+    is_stated = not any(word.is_quote or word.text == "?" for word in verb.sent)
+    is_rule = any(word.lemma_ in WORDS["weighing"] for word in verb.doc[index : verb.sent.end])
+    is_about_itself = text_at(verb, index + 1) in ("it", "its", "she", "he", "they", "their")
+    return is_plain and is_stated and not is_rule and not is_about_itself and _clause(verb, index)
+
+
 def _fact(verb: Token, index: int) -> bool:
     """'it thinks {I am Ana}': a clause with no 'that', no modal, and no word moved out of it."""
     if text_at(verb, index) == "that" or not _clause(verb, index) or verb.dep_ == "relcl":
@@ -314,6 +326,7 @@ FOLLOWS: dict[str, Callable[[Token, int], bool]] = {
     "VERB": _base_verb,
     "TO": _infinitive,
     "CLAUSE": _clause,
+    "THAT": _that_clause,
     "FACT": _fact,
     "WH": _question,
     "WHAT": lambda verb, index: text_at(verb, index) == "what" and _question(verb, index),

@@ -67,7 +67,9 @@ def rewrite_cue(cue: Span, mention: Span) -> Rewrite | None:
 
 def rewrite_pronoun(pronoun: Token) -> Rewrite | None:
     neuter = _NEUTER.get(pronoun.lower_) or _its_or_it(pronoun)
-    if neuter is None or not _stands_free(pronoun):
+    # "shes", which spaCy splits, would become "its".
+    is_fused = not pronoun.whitespace_ and text_at(pronoun, pronoun.i + 1).isalpha()
+    if neuter is None or is_fused or not _stands_free(pronoun):
         return None
     edit = Edit(pronoun.idx, pronoun.idx + len(pronoun), in_case_of(pronoun, neuter))
     return Rewrite(PRONOUN, ((edit,),))
@@ -126,7 +128,7 @@ def _match(rule: Rule, word: Token, mention: Span) -> _Match | None:
 def _suits(rule: Rule, word: Token, base: str, match: _Match, mention: Span) -> bool:
     if rule.kind not in _PLAIN_KINDS and _is_in_question(word):
         return False
-    if rule.kind == "belief" and _is_opinion(word):
+    if rule.kind in ("belief", "supposition") and _is_opinion(word):
         return False
     target = match.target
     if rule.use == "undergoes":
