@@ -17,7 +17,7 @@ from ..steps import run_step
 NAME = "anthro_classifier"
 # Chosen on the development passages. Real text is mostly plain, so a finding needs more than
 # the decision line.
-BAND = (0.3, 0.6)
+BAND = (0.25, 0.55)
 MENTION_THRESHOLD = 0.5
 # Under half: the people who labelled AnthroSet call most such wording plain.
 UNCLEAR_COUNTS = 1 / 3
