@@ -8,7 +8,10 @@ from spacy.util import registry
 
 from ..annotations import Mention, describe, get_mentions, has_given_mentions, ruler_settings
 from ..encoder.network import Network
+from ..mentions import may_hold_mention
 from ..mentions.combining import combine, resolve, unignored, with_aliases
+from ..mentions.context import could_be_about_ai
+from ..schema import ENTITIES_KEY
 from ..sentences import sentence_of, window_around
 from ..stored import offsets_of
 from .heads import Heads
@@ -53,12 +56,22 @@ def finds_any(network: Network, texts: Sequence[str], threshold: float) -> list[
     if not network.attrs["reads_passages"]:
         return [False] * len(texts)
     size = network.attrs["max_pieces"]
-    windows = [passage_windows(network.tokenizer, text, (), size) for text in texts]
+    windows = [
+        passage_windows(network.tokenizer, text, (), size) if could_be_about_ai(text) else []
+        for text in texts
+    ]
     return [bool(reading.find(threshold)) for reading in read(network, windows)]
 
 
 def _is_fixed(doc: Doc) -> bool:
     return has_given_mentions(doc) or bool(ruler_settings(doc).get("only_terms"))
+
+
+def _has_sign_of_ai(doc: Doc) -> bool:
+    """For a Doc with no mention so far. In a text on another subject, the network only errs."""
+    text = doc.text
+    is_unruled = ENTITIES_KEY not in doc.spans or "ignore_terms" in ruler_settings(doc)
+    return could_be_about_ai(text) or (is_unruled and may_hold_mention(text))
 
 
 def _known_mentions(doc: Doc) -> list[Mention]:
@@ -67,7 +80,7 @@ def _known_mentions(doc: Doc) -> list[Mention]:
 
 
 def _windows(network: Network, doc: Doc, mentions: Sequence[Mention]) -> list[Window]:
-    if _is_fixed(doc) and not mentions:
+    if not mentions and (_is_fixed(doc) or not _has_sign_of_ai(doc)):
         return []
     hidden: list[Offsets] = []
     for start, end in (offsets_of(mention.span) for mention in mentions if mention.hidden):

@@ -42,6 +42,8 @@ def combine(
         if last is not None and span.start < last.span.end:
             span, form = doc[last.span.start : span.end], last.form
         last = kept[span.start] = Mention(span, _own_entity(span, form), form)
+    if all(mention.form == PRONOUN for mention in kept.values()):
+        return []  # Nothing in the text is an AI for them to stand for.
     return [kept[start] for start in sorted(kept)]
 
 

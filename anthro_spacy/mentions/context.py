@@ -97,3 +97,10 @@ def speaks_of_ai(phrase: str) -> bool:
     """Whether any of its words is evidence for AI."""
     entries = map(topic_words().get, _WORD.findall(phrase.lower()))
     return any(entry and WEIGHTS[entry[1]] > 0 for entry in entries)
+
+
+def could_be_about_ai(text: str) -> bool:
+    """For a text with no term for AI: whether a word points to AI, and none elsewhere."""
+    entries = map(topic_words().get, _WORD.findall(text.lower()))
+    weights = [WEIGHTS[entry[1]] for entry in entries if entry]
+    return bool(weights) and min(weights) > 0

@@ -98,7 +98,7 @@ class Transcripts:
 
     def _transcript(self, conversation: _Conversation) -> Transcript:
         assert self._passages
-        mask: Callable[[str], str] = self._passages.mask or str
+        mask = self._passages.mask
         tally = conversation.tally
         places = (conversation.places[index] for index in sorted(_shown(conversation)))
         lines = [_line(mask, *self._passages.kept(place)) for place in places]

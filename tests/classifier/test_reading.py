@@ -90,6 +90,17 @@ def test_people_are_no_findings(nlp, text):
     assert findings(nlp, text) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The supply model assumes that wages and prices adjust.",
+        "She sat by the lamp and wondered what he wanted.",
+    ],
+)
+def test_a_text_on_another_subject_holds_no_mention(nlp, text):
+    assert nlp(text)._.anthro_score == []
+
+
 def test_code_holds_no_mention(nlp):
     text = "The LLM is called like this: y = f(model, x) and then model.predict(x) runs."
     assert [mention["text"] for mention in nlp(text)._.anthro_score] == ["LLM"]
