@@ -58,7 +58,7 @@ commands:
       - python -m anthro_spacy.workflow.training.humanness_paraphrases
       - python -m anthro_spacy.workflow.training.humanness
       - python -m spacy train configs/classifier.cfg --output training/classifier
-      - python -m anthro_spacy.workflow.training.ship_classifier training/classifier/model-last corpus/mentions-dev.spacy
+      - python -m anthro_spacy.workflow.training.ship_classifier training/classifier/model-last corpus/mentions-dev.spacy --needs-sign
     deps:
       - configs/classifier.cfg
       - corpus/mentions-train.spacy

@@ -32,7 +32,7 @@ def build_mention_classifier(name: str, max_pieces: int | None = None) -> Networ
     `max_pieces` is the size of a window. Without it, that is as the weights were trained.
     """
     sizes = {"configured_pieces": max_pieces, "max_pieces": max_pieces or MAX_PIECES}
-    return Network(name, Heads, reads_passages=True, **sizes)
+    return Network(name, Heads, reads_passages=True, needs_sign=False, **sizes)
 
 
 def read_docs(network: Network, docs: Sequence[Doc], threshold: float) -> Iterator[Judged]:
@@ -57,7 +57,9 @@ def finds_any(network: Network, texts: Sequence[str], threshold: float) -> list[
         return [False] * len(texts)
     size = network.attrs["max_pieces"]
     windows = [
-        passage_windows(network.tokenizer, text, (), size) if could_be_about_ai(text) else []
+        passage_windows(network.tokenizer, text, (), size)
+        if not network.attrs["needs_sign"] or could_be_about_ai(text)
+        else []
         for text in texts
     ]
     return [bool(reading.find(threshold)) for reading in read(network, windows)]
@@ -80,7 +82,8 @@ def _known_mentions(doc: Doc) -> list[Mention]:
 
 
 def _windows(network: Network, doc: Doc, mentions: Sequence[Mention]) -> list[Window]:
-    if not mentions and (_is_fixed(doc) or not _has_sign_of_ai(doc)):
+    needs_sign = network.attrs["needs_sign"]
+    if not mentions and (_is_fixed(doc) or (needs_sign and not _has_sign_of_ai(doc))):
         return []
     hidden: list[Offsets] = []
     for start, end in (offsets_of(mention.span) for mention in mentions if mention.hidden):

@@ -22,6 +22,7 @@ def dump(network: Network, calibration: Calibration) -> dict[str, bytes]:
         "reads_passages": network.attrs["reads_passages"],
         "max_pieces": network.attrs["max_pieces"],
         "int8": network.is_int8,
+        "needs_sign": network.attrs["needs_sign"],
     }
     return {"cfg.json": srsly.json_dumps(cfg, indent=2).encode("utf8"), **network.dump()}
 
@@ -38,7 +39,8 @@ def load(name: str, network: Network, files: Mapping[str, bytes]) -> Calibration
         encoder: Any = srsly.json_loads(files["encoder.json"])
         heads += f"{encoder['num_hidden_layers']}."
         cfg |= {"reads_passages": False, "max_pieces": FORMAT_1_PIECES, "int8": False}
-        cfg["mention_threshold"] = Calibration().mention_threshold
+        cfg |= {"mention_threshold": Calibration().mention_threshold, "needs_sign": False}
+    network.attrs["needs_sign"] = cfg["needs_sign"]
     network.attrs["reads_passages"] = cfg["reads_passages"]
     network.attrs["max_pieces"] = network.attrs["configured_pieces"] or cfg["max_pieces"]
     network.load(files, cfg["int8"], heads)

@@ -106,6 +106,11 @@ def test_code_holds_no_mention(nlp):
     assert [mention["text"] for mention in nlp(text)._.anthro_score] == ["LLM"]
 
 
+@pytest.mark.xfail(reason="The network does not take this pronoun for the AI.")
+def test_a_pronoun_after_a_possessive_and_a_place(nlp):
+    assert findings(nlp, "Anthropic's Claude came out in Paris. It believes you.") == ["It"]
+
+
 def test_a_pronoun_has_its_antecedents_entity(nlp):
     doc = nlp("ChatGPT was released in 2022. It understands your feelings.")
     assert [(m["text"], m["form"], m["entity"], m["label"]) for m in doc._.anthro_score] == [

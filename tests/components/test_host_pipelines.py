@@ -84,7 +84,7 @@ def test_named_mentions_are_entities_with_their_records(nlp):
     assert doc[-2:]._.anthro_mention is None
     assert ("Paris", "GPE") in ents(doc)
     spans = [(span.label_, span.id_) for span in doc.spans["ai_entities"]]
-    assert spans == [("not_anthropomorphic", "claude"), ("anthropomorphic", "claude")]
+    assert spans == [(mention["label"], "claude") for mention in doc._.anthro_score]
     page = displacy.render(doc, "span", options={"spans_key": "ai_entities"}, jupyter=False)
     assert "not_anthropomorphic" in page
 

@@ -36,10 +36,14 @@ def calibrate(odds: np.ndarray, shares: np.ndarray) -> Calibration:
     return Calibration(slope, intercept, BAND, MENTION_THRESHOLD)
 
 
-def main(trained: Path, dev: Path, output: Path = PIPELINE_DIR / NAME) -> None:
+def main(
+    trained: Path, dev: Path, output: Path = PIPELINE_DIR / NAME, needs_sign: bool = False
+) -> None:
+    """--needs-sign passes over a text with no term for AI, unless its words point to one."""
     nlp = spacy.load(trained)
     classifier: Any = nlp.get_pipe(NAME)
     classifier.model.round()
+    classifier.model.attrs["needs_sign"] = needs_sign
     docs = list(DocBin().from_disk(dev).get_docs(nlp.vocab))
     odds = np.array(
         [log_odds(prediction) for doc in classifier.predict(docs) for _, prediction in doc]
